@@ -1,4 +1,4 @@
-"""Times a command as a user would run it."""
+"""Times a command as a user would run it. Results go through table.py's `record`."""
 
 import compileall
 import os
