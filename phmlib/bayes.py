@@ -7,27 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from phmlib.intervals import require_sd
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample
+from phmlib.validation import Floats, as_count, as_floats, as_probabilities, as_sample, as_weights, require_sd
 
-_TOTAL_TOLERANCE = 1e-6
 _MOST_DAYS = 10**7
-
-
-def as_probabilities(values: ArrayLike, name: str) -> Floats:
-    """Return numbers from 0 to 1 as an array of any shape."""
-    probabilities = as_floats(values, name)
-    outside = probabilities[(probabilities < 0) | (probabilities > 1)]
-    if outside.size:
-        raise ValueError(f"{name} must lie between 0 and 1, not {outside[0]:g}. Write 95% as 0.95.")
-    return probabilities
-
-
-def _as_count(value: int, name: str) -> int:
-    if not (value >= 0 and float(value).is_integer()):
-        raise ValueError(f"{name} must be a whole number from 0 up, not {value}.")
-    return int(value)
 
 
 def birthday_probability(n: int, days: int = 365) -> float:
@@ -36,7 +19,7 @@ def birthday_probability(n: int, days: int = 365) -> float:
     >>> round(birthday_probability(23), 3)
     0.507
     """
-    n, days = _as_count(n, "n"), _as_count(days, "days")
+    n, days = as_count(n, "n"), as_count(days, "days")
     if not 1 <= days <= _MOST_DAYS:
         raise ValueError(f"days must lie between 1 and {_MOST_DAYS:,}, not {days}.")
     if n > days:
@@ -63,13 +46,8 @@ def bayes_rule(prior: ArrayLike, likelihood: ArrayLike) -> BayesTable:
     >>> bayes_rule(prior=[0.2, 0.8], likelihood=[0.75, 0.0625]).posterior
     array([0.75, 0.25])
     """
-    before = as_probabilities(as_sample(prior, "prior"), "prior").copy()
+    before = as_weights(prior, "prior")
     support = as_sample(likelihood, "likelihood").copy()
-    if abs(before.sum() - 1) > _TOTAL_TOLERANCE:
-        raise ValueError(
-            f"prior sums to {before.sum():.7g}, not 1. List hypotheses that exclude each other and leave "
-            "nothing out, such as crack and no crack."
-        )
     if support.size != before.size or (support < 0).any():
         raise ValueError(f"likelihood must hold {before.size} values, one for each prior, none negative.")
     joint = before * support
@@ -93,7 +71,7 @@ def crack_probability(
     >>> round(crack_probability(1e-4, pod=0.95, false_call=0.01), 4)
     0.0094
     """
-    hits, clears = _as_count(hits, "hits"), _as_count(clears, "clears")
+    hits, clears = as_count(hits, "hits"), as_count(clears, "clears")
     rate = as_probabilities(prior, "prior")
 
     def log_likelihood(hit_chance: Floats) -> Floats:

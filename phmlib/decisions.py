@@ -9,19 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from phmlib.bayes import as_probabilities
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample, number_or_array
+from phmlib.validation import (
+    TOTAL_TOLERANCE,
+    Floats,
+    as_floats,
+    as_parameter,
+    as_probabilities,
+    as_sample,
+    as_weights,
+    number_or_array,
+)
 
-_TOTAL_TOLERANCE = 1e-6
 _MOST_PAIRS = 10**7  # results times actions: 80 MB
-
-
-def _as_belief(values: ArrayLike, name: str) -> Floats:
-    belief = as_probabilities(as_sample(values, name), name)
-    if abs(belief.sum() - 1) > _TOTAL_TOLERANCE:
-        raise ValueError(f"{name} sums to {belief.sum():.7g}, not 1. List every state, the healthy one too.")
-    return belief
 
 
 def _as_table(values: ArrayLike, name: str, row: str, states: int) -> Floats:
@@ -49,7 +49,7 @@ def best_action(probabilities: ArrayLike, costs: ArrayLike) -> Choice:
     >>> best_action([0.75, 0.25], costs=[[0, 100], [10, 10]])
     Choice(expected_costs=array([25., 10.]), action=1, cost=10.0)
     """
-    belief = _as_belief(probabilities, "probabilities")
+    belief = as_weights(probabilities, "probabilities")
     expected = _as_table(costs, "costs", "action", belief.size) @ belief
     return Choice(expected, int(expected.argmin()), float(expected.min()))
 
@@ -75,10 +75,10 @@ def value_of_information(prior: ArrayLike, chances: ArrayLike, costs: ArrayLike)
     >>> value_of_information([0.75, 0.25], chances=[[1, 0.5], [0, 0.5]], costs=[[0, 40], [10, 10]])
     InformationValue(cost_without=10.0, cost_with=6.25, value=3.75, perfect_value=7.5)
     """
-    belief = _as_belief(prior, "prior")
+    belief = as_weights(prior, "prior")
     table = _as_table(costs, "costs", "action", belief.size)
     likelihoods = as_probabilities(_as_table(chances, "chances", "result", belief.size), "chances")
-    if (abs(likelihoods.sum(axis=0) - 1) > _TOTAL_TOLERANCE).any():
+    if (abs(likelihoods.sum(axis=0) - 1) > TOTAL_TOLERANCE).any():
         raise ValueError(
             f"The columns of chances sum to {likelihoods.sum(axis=0)}, not 1. Give a row for every result, "
             "a clear as well as a hit, and a column for each state."

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from phmlib.intervals import require_level, z_critical
+from phmlib.intervals import z_critical
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample, require_spread
+from phmlib.validation import Floats, as_floats, as_parameter, as_sample, require_level, require_spread
 
 Convention = Literal["two-sided profile", "one-sided profile", "one-sided wald"]
 

@@ -16,17 +16,13 @@ from phmlib.validation import as_bounds, as_parameter
 Distribution: TypeAlias = Any
 
 
-def _positive(value: ArrayLike, name: str) -> Any:
-    return as_parameter(value, name, positive=True)[()]
-
-
 def normal(mu: ArrayLike, sigma: ArrayLike) -> Distribution:
     """N(mu, sigma^2). Pass the standard deviation, although the notation shows the variance.
 
     >>> print(normal(mu=3, sigma=0.5).sf(2.3).round(4))
     0.9192
     """
-    return stats.norm(loc=as_parameter(mu, "mu")[()], scale=_positive(sigma, "sigma"))
+    return stats.norm(loc=as_parameter(mu, "mu")[()], scale=as_parameter(sigma, "sigma", positive=True)[()])
 
 
 def lognormal(lam: ArrayLike, zeta: ArrayLike) -> Distribution:
@@ -37,18 +33,20 @@ def lognormal(lam: ArrayLike, zeta: ArrayLike) -> Distribution:
             "lam is the mean of ln X, and exp(lam) is out of range. If you have the mean of X itself, use "
             'from_moments("lognormal", mean, sd).'
         )
-    return stats.lognorm(_positive(zeta, "zeta"), scale=np.exp(log_median))
+    return stats.lognorm(as_parameter(zeta, "zeta", positive=True)[()], scale=np.exp(log_median))
 
 
 def beta(q: ArrayLike, r: ArrayLike, a: float = 0.0, b: float = 1.0) -> Distribution:
     """A density on (a, b) proportional to (x - a)^(q - 1) (b - x)^(r - 1)."""
     a, b = as_bounds((a, b))
-    return stats.beta(_positive(q, "q"), _positive(r, "r"), loc=a, scale=b - a)
+    return stats.beta(
+        as_parameter(q, "q", positive=True)[()], as_parameter(r, "r", positive=True)[()], loc=a, scale=b - a
+    )
 
 
 def exponential(rate: ArrayLike) -> Distribution:
     """R(x) = exp(-rate x): a constant hazard, and a mean of 1 / rate."""
-    return stats.expon(scale=1 / _positive(rate, "rate"))
+    return stats.expon(scale=1 / as_parameter(rate, "rate", positive=True)[()])
 
 
 def weibull(shape: ArrayLike, scale: ArrayLike) -> Distribution:
@@ -57,21 +55,25 @@ def weibull(shape: ArrayLike, scale: ArrayLike) -> Distribution:
     >>> print(weibull(shape=2, scale=1000).mean().round(1))
     886.2
     """
-    return stats.weibull_min(_positive(shape, "shape"), scale=_positive(scale, "scale"))
+    return stats.weibull_min(
+        as_parameter(shape, "shape", positive=True)[()], scale=as_parameter(scale, "scale", positive=True)[()]
+    )
 
 
 def rayleigh(alpha: ArrayLike) -> Distribution:
     """R(x) = exp(-x^2 / (2 alpha^2)): a Weibull with shape 2 and scale alpha sqrt(2)."""
-    return stats.rayleigh(scale=_positive(alpha, "alpha"))
+    return stats.rayleigh(scale=as_parameter(alpha, "alpha", positive=True)[()])
 
 
 def require_distribution(model: object, name: str) -> None:
-    """Refuse anything but a frozen continuous distribution with valid parameters."""
+    """Refuse anything but one frozen continuous distribution with valid parameters."""
     frozen: Distribution = model
     if not isinstance(getattr(model, "dist", None), stats.rv_continuous):
         raise ValueError(
             f"{name} must be a frozen continuous distribution, such as weibull(2, 1000), "
             f"not {type(model).__name__}."
         )
+    if any(np.ndim(parameter) for parameter in (*frozen.args, *frozen.kwds.values())):
+        raise ValueError(f"{name} has an array for a parameter. Pass its distributions one at a time.")
     if np.isnan(frozen.support()).any():
         raise ValueError(f"{name} has an impossible parameter. Check that shapes and scales are above zero.")

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from phmlib.mixtures import Mixture, as_weights, mixture
+from phmlib.mixtures import Mixture, mixture
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample
+from phmlib.validation import Floats, as_floats, as_parameter, as_sample, as_weights
 
 
 def model_probabilities(log_evidence: ArrayLike, prior: ArrayLike | None = None) -> Floats:

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from phmlib.intervals import require_level
 from phmlib.prognosis import Forecast
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter, as_sample
+from phmlib.validation import Floats, as_parameter, as_sample, require_level
 
 
 def _outcomes(lives: ArrayLike, failed: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:

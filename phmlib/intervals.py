@@ -13,21 +13,9 @@ from scipy import special
 
 from phmlib.descriptors import sd
 from phmlib.results import Result
-from phmlib.validation import as_sample, require_spread
+from phmlib.validation import as_sample, require_level, require_sd, require_spread
 
 Bound = Literal["both", "lower", "upper"]
-
-
-def require_level(level: float, name: str) -> None:
-    """Refuse a confidence, significance level or power outside (0, 1)."""
-    if not 0 < level < 1:
-        raise ValueError(f"{name} must lie strictly between 0 and 1, not {level}. Write 95% as 0.95.")
-
-
-def require_sd(value: float, name: str) -> None:
-    """Refuse a standard deviation that is not a positive, finite number."""
-    if not 0 < value < np.inf:
-        raise ValueError(f"{name} is a standard deviation, so it must be positive and finite, not {value}.")
 
 
 def z_critical(alpha: float) -> float:

@@ -6,23 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from phmlib.bayes import as_probabilities
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample, require_spread
+from phmlib.validation import Floats, as_floats, as_parameter, as_sample, as_weights, require_spread
 
-_TOTAL_TOLERANCE = 1e-6
 _MOST_TERMS = 10**7  # values times components: 80 MB for each working array
 _WIDEST_RANGE = 10**4  # interquartile ranges; beyond this the search stalls far from any peak
-
-
-def as_weights(values: ArrayLike, name: str, count: int) -> Floats:
-    """Return `count` probabilities that sum to 1."""
-    weights = as_probabilities(as_sample(values, name), name)
-    if weights.size != count:
-        raise ValueError(f"{name} has {weights.size} value(s). Give {count}, one for each alternative.")
-    if abs(weights.sum() - 1) > _TOTAL_TOLERANCE:
-        raise ValueError(f"The sum of {name} is {weights.sum():.7g}, not 1. Divide each by that sum.")
-    return weights / float(weights.sum())
 
 
 def _log_normal(z: Floats, sds: Floats) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import fsum, prod
 
-from phmlib.bayes import as_probabilities
+from phmlib.validation import as_probabilities
 
 State = Mapping[str, bool]
 Table = Mapping[tuple[bool, ...], float] | Mapping[bool, float]

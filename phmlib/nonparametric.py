@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from phmlib.fitting.observations import observe
-from phmlib.intervals import require_level, z_critical
+from phmlib.intervals import z_critical
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats
+from phmlib.validation import Floats, as_floats, require_level
 
 
 @dataclass(frozen=True, eq=False)

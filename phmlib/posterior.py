@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import integrate, special
 
-from phmlib.intervals import require_level
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample
+from phmlib.validation import Floats, as_floats, as_sample, require_level
 
 GridFunction = Callable[..., ArrayLike]
 

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy import integrate
 
-from phmlib.validation import Floats, as_floats, as_sample
-
-_TOTAL_TOLERANCE = 1e-6
+from phmlib.validation import TOTAL_TOLERANCE, Floats, as_floats, as_number, as_sample, as_weights
 
 
 def as_pmf(weights: ArrayLike, name: str = "counts") -> Floats:
@@ -31,14 +28,9 @@ def discrete_cdf(values: ArrayLike, probabilities: ArrayLike, x: float) -> float
     >>> discrete_cdf([0, 1, 2], [0.5, 0.25, 0.25], 1)
     0.75
     """
-    atoms, mass = as_sample(values, "values"), as_sample(probabilities, "probabilities")
-    if atoms.size != mass.size:
-        raise ValueError(f"There are {atoms.size} values and {mass.size} probabilities. Give one for each.")
-    if (mass < 0).any() or abs(mass.sum() - 1) > _TOTAL_TOLERANCE:
-        raise ValueError("probabilities must be non-negative and sum to 1. Scale counts with as_pmf first.")
-    if np.isnan(x):
-        raise ValueError("x is nan. Pass the number at which to evaluate the CDF.")
-    return float(mass[atoms <= x].sum())
+    atoms = as_sample(values, "values")
+    mass = as_weights(probabilities, "probabilities", atoms.size)
+    return float(mass[atoms <= as_number(x, "x", infinite=True)].sum())
 
 
 def expectation(
@@ -50,7 +42,7 @@ def expectation(
     0.666667
     """
     area = integrate.quad(density, low, high)[0]
-    if not abs(area - 1) <= _TOTAL_TOLERANCE:
+    if not abs(area - 1) <= TOTAL_TOLERANCE:
         raise ValueError(
             f"The density's area from {low:g} to {high:g} comes out as {area:.6g}, not 1. Check its "
             "constant, and choose limits that enclose it closely."

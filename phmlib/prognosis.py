@@ -11,10 +11,9 @@ import numpy as np
 from scipy import integrate
 
 from phmlib.crack_growth import CrackPath, Fleet, crack_length, cycles_to, fit_path, fleet_prior
-from phmlib.intervals import require_level, require_sd
 from phmlib.posterior import GridPosterior, grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats
+from phmlib.validation import Floats, as_floats, require_level, require_sd
 
 _POINTS, _FINE_POINTS = (161, 41), (601, 601)  # along ln life and along m
 _REACH = 8  # prior standard deviations searched

@@ -12,16 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from phmlib.posterior import grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample
+from phmlib.validation import Floats, as_floats, as_parameter, as_positive, as_sample
 
 Signal = NDArray[np.complex128]
 
 _MOST_VALUES = 10**7  # 160 MB for each complex array
 _HIGHEST_EDGE = 0.01  # of the peak; a normal density is this high 3 sd from its mean
-
-
-def _positive(value: float, name: str) -> float:
-    return float(as_parameter(value, name, positive=True))
 
 
 def _as_signal(y: ArrayLike) -> Signal:
@@ -45,10 +41,10 @@ def simulate_tap(
     as_floats([frequency, amplitude, noise_sd], "(frequency, amplitude, noise_sd)")
     if noise_sd < 0 or not 1 <= samples <= _MOST_VALUES:
         raise ValueError(f"Give a noise_sd of 0 or more, and from 1 to {_MOST_VALUES:,} samples.")
-    t = np.arange(samples) / _positive(rate, "rate")
+    t = np.arange(samples) / as_positive(rate, "rate")
     angle = 2 * np.pi * frequency * t + rng.uniform(0, 2 * np.pi)
     first, second = noise_sd * rng.normal(size=(2, samples))
-    ring = amplitude * np.exp(-t / _positive(decay_time, "decay_time") + 1j * angle)
+    ring = amplitude * np.exp(-t / as_positive(decay_time, "decay_time") + 1j * angle)
     return np.asarray(ring + first + 1j * second)
 
 
@@ -66,7 +62,7 @@ def dft_peak(y: ArrayLike, rate: float, points: int | None = None) -> float:
         raise ValueError(f"points must lie between the {signal.size} samples of y and {_MOST_VALUES:,}.")
     if not signal.any():
         raise ValueError("y is zero throughout, so it has no peak. Check the sensor.")
-    frequencies = np.fft.fftfreq(points, 1 / _positive(rate, "rate"))
+    frequencies = np.fft.fftfreq(points, 1 / as_positive(rate, "rate"))
     return float(frequencies[np.abs(np.fft.fft(signal, points)).argmax()])
 
 
@@ -78,7 +74,7 @@ def _match(signal: Signal, rate: float, frequencies: Floats, decay_times: Floats
             f"Samples, frequencies and decay times may multiply in pairs to {_MOST_VALUES:,} at most. "
             "Cut the record where the ring has died, or use smaller grids."
         )
-    t = np.arange(signal.size) / _positive(rate, "rate")
+    t = np.arange(signal.size) / as_positive(rate, "rate")
     envelopes = np.exp(-np.outer(t, 1 / as_parameter(decay_times, "decay_times", positive=True)))
     unwound = signal * np.exp(-2j * np.pi * np.outer(frequencies, t))
     energy = np.sum(envelopes**2, axis=0)
@@ -97,7 +93,7 @@ def log_likelihood(
     """
     grids = as_sample(frequencies, "frequencies"), as_sample(decay_times, "decay_times")
     explained, energy = _match(_as_signal(y), rate, *grids)
-    return np.asarray(explained / (2 * _positive(noise_sd, "noise_sd") ** 2) - np.log(energy))
+    return np.asarray(explained / (2 * as_positive(noise_sd, "noise_sd") ** 2) - np.log(energy))
 
 
 @dataclass(frozen=True)
@@ -126,7 +122,7 @@ def fit(
     signal = _as_signal(y)
     prior = grid_prior({"frequency": frequencies, "decay_time": decay_times})
     f, tau = prior.grid.values()
-    if np.ptp(f) >= _positive(rate, "rate"):
+    if np.ptp(f) >= as_positive(rate, "rate"):
         raise ValueError(f"Frequencies {rate:g} Hz apart give identical samples. Use a narrower grid.")
     table = log_likelihood(signal, rate, noise_sd, f, tau)
     posterior = prior.update(lambda _tap, **_grid: table, data=0)  # the whole record is one observation

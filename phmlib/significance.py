@@ -18,10 +18,8 @@ from phmlib.intervals import (
     critical_point,
     mean_with_estimated_sd,
     mean_with_known_sd,
-    require_level,
-    require_sd,
 )
-from phmlib.validation import Floats, as_floats
+from phmlib.validation import Floats, as_floats, require_level, require_sd
 
 Alternative = Literal["two-sided", "less", "greater"]
 

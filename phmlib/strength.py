@@ -25,14 +25,8 @@ def reliability_index(probability: float) -> float:
     return float(-special.ndtri(probability))
 
 
-def _require_one(model: Distribution, name: str) -> None:
-    require_distribution(model, name)
-    if any(np.ndim(parameter) for parameter in (*model.args, *model.kwds.values())):
-        raise ValueError(f"{name} has an array for a parameter. Pass its distributions one at a time.")
-
-
 def _normal_moments(model: Distribution, name: str) -> tuple[float, float]:
-    _require_one(model, name)
+    require_distribution(model, name)
     if model.dist.name != "norm":
         raise ValueError(
             f"This formula needs a normal {name}, not {model.dist.name}. Use failure_probability instead."
@@ -93,11 +87,11 @@ def failure_probability(
     >>> round(failure_probability(normal(300, 45), normal(180, 30), years=20, proof=260), 5)
     0.00589
     """
-    _require_one(resistance, "resistance")
+    require_distribution(resistance, "resistance")
     if not loads:
         raise ValueError("There is no load. Pass at least one distribution after the resistance.")
     for load in loads:
-        _require_one(load, "load")
+        require_distribution(load, "load")
     if not 1 <= years < np.inf:
         raise ValueError(f"years counts annual maxima, so it must be finite and at least 1, not {years}.")
     survived = -np.inf if proof is None else float(as_floats(proof, "proof"))

@@ -1,9 +1,15 @@
 """Checks made once, where numbers enter the library."""
 
+import math
+import reprlib
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+
+TOTAL_TOLERANCE = 1e-6  # how far from 1 a total probability may be
 
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
@@ -57,6 +63,79 @@ def as_parameter(value: ArrayLike, name: str, positive: bool = False) -> Floats:
     if positive and (parameter <= 0).any():
         raise ValueError(f"{name} must be above zero, not {parameter.min():g}. Check its sign and its place.")
     return parameter
+
+
+def as_number(value: object, name: str, infinite: bool = False) -> float:
+    """Return one real number, which is finite unless `infinite` allows otherwise."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, Real | np.bool_):
+        raise ValueError(
+            f"{name} must be one number, not the {type(value).__name__} {reprlib.repr(value)}. "
+            "Check the order of the arguments, and pass one value at a time."
+        )
+    number = float(value)
+    if math.isnan(number) or (math.isinf(number) and not infinite):
+        raise ValueError(f"{name} is {number}. Find out why it is missing or infinite, and pass a number.")
+    return number
+
+
+def as_positive(value: object, name: str) -> float:
+    """Return one finite number above zero."""
+    return float(as_parameter(as_number(value, name), name, positive=True))
+
+
+def as_count(value: object, name: str, at_least: int = 0) -> int:
+    """Return one whole number. A float such as 1e4 will do."""
+    number = as_number(value, name)
+    if number < at_least or not number.is_integer():
+        raise ValueError(f"{name} must be a whole number from {at_least} up, not {value}.")
+    return int(number)
+
+
+def require_level(level: float, name: str) -> None:
+    """Refuse a confidence, significance level or other probability that is not one number in (0, 1)."""
+    if not 0 < as_number(level, name) < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, not {level}. Write 95% as 0.95.")
+
+
+def require_sd(value: float, name: str) -> None:
+    """Refuse a standard deviation that is not one positive, finite number."""
+    if as_number(value, name) <= 0:
+        raise ValueError(f"{name} is a standard deviation, so it must be positive and finite, not {value}.")
+
+
+def require_rng(rng: object) -> None:
+    """Refuse a seed, or anything else, in place of a random generator."""
+    if not isinstance(rng, np.random.Generator):
+        raise ValueError(
+            f"rng must be a random generator, not {reprlib.repr(rng)}. Pass np.random.default_rng(seed)."
+        )
+
+
+def as_probabilities(values: ArrayLike, name: str) -> Floats:
+    """Return numbers from 0 to 1 as an array of any shape."""
+    probabilities = as_floats(values, name)
+    outside = probabilities[(probabilities < 0) | (probabilities > 1)]
+    if outside.size:
+        raise ValueError(f"{name} must lie between 0 and 1, not {outside[0]:g}. Write 95% as 0.95.")
+    return probabilities
+
+
+def as_weights(values: ArrayLike, name: str, count: int | None = None) -> Floats:
+    """Return the probabilities of alternatives of which exactly one is true, `count` of them if given."""
+    weights = as_sample(values, name)
+    if count is not None and weights.size != count:
+        raise ValueError(f"{name} has {weights.size} value(s). Give {count}, one for each alternative.")
+    if weights.min() < 0 or weights.max() > 1 + TOTAL_TOLERANCE:
+        raise ValueError(f"{name} must lie between 0 and 1, and sum to 1. Divide counts by their total.")
+    total = float(weights.sum())
+    if abs(total - 1) > TOTAL_TOLERANCE:
+        raise ValueError(
+            f"{name} sums to {total:.7g}, not 1. List alternatives that exclude each other and leave nothing "
+            "out, such as crack and no crack. If these are only in proportion, divide each by their sum."
+        )
+    return weights / total
 
 
 def as_bounds(bounds: ArrayLike) -> tuple[float, float]:

@@ -16,9 +16,9 @@ from phmlib.fitting.estimate import BLOCK_VALUES, Fit
 from phmlib.fitting.families import LocationScale
 from phmlib.fitting.location_scale import climb_one, surface
 from phmlib.fitting.resampling import Seed, bootstrap
-from phmlib.intervals import Bound, require_level, z_critical
+from phmlib.intervals import Bound, z_critical
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter
+from phmlib.validation import Floats, as_parameter, require_level
 
 IntervalMethod = Literal["profile", "bootstrap", "wald"]
 
