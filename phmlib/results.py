@@ -14,7 +14,8 @@ def _cell(value: object) -> str:
     return str(value)
 
 
-@dataclass(frozen=True)
+# With eq=True, a subclass that opts out would inherit a comparison of no fields, and all would be equal.
+@dataclass(frozen=True, eq=False)
 class Result:
     """Base of the library's results: immutable, with one table row for each field."""
 
