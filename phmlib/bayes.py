@@ -8,7 +8,18 @@ from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from phmlib.results import Result
-from phmlib.validation import Floats, as_count, as_floats, as_probabilities, as_sample, as_weights, require_sd
+from phmlib.validation import (
+    Floats,
+    as_count,
+    as_floats,
+    as_number,
+    as_probabilities,
+    as_sample,
+    as_weights,
+    number_or_array,
+    require_broadcast,
+    require_sd,
+)
 
 _MOST_DAYS = 10**7
 
@@ -27,7 +38,7 @@ def birthday_probability(n: int, days: int = 365) -> float:
     return float(1 - np.prod(1 - np.arange(n) / days))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BayesTable(Result):
     """Bayes' rule, one entry for each hypothesis. `evidence` is the total probability of what was seen."""
 
@@ -72,22 +83,23 @@ def crack_probability(
     0.0094
     """
     hits, clears = as_count(hits, "hits"), as_count(clears, "clears")
-    rate = as_probabilities(prior, "prior")
+    rate, pod = as_probabilities(prior, "prior"), as_probabilities(pod, "pod")
+    false_call = as_probabilities(false_call, "false_call")
+    require_broadcast(prior=rate, pod=pod, false_call=false_call)
 
     def log_likelihood(hit_chance: Floats) -> Floats:
         # Logs keep a long record from underflowing, and xlogy makes 0 log 0 equal 0.
         return np.asarray(special.xlogy(hits, hit_chance) + special.xlog1py(clears, -hit_chance))
 
     with np.errstate(divide="ignore"):
-        cracked = np.log(rate) + log_likelihood(as_probabilities(pod, "pod"))
-        sound = np.log1p(-rate) + log_likelihood(as_probabilities(false_call, "false_call"))
+        cracked = np.log(rate) + log_likelihood(pod)
+        sound = np.log1p(-rate) + log_likelihood(false_call)
     if (np.isneginf(cracked) & np.isneginf(sound)).any():
         raise ValueError(
             f"A record of {hits} hit(s) and {clears} clear(s) is impossible with this prior, pod and "
             "false_call. Move any value of exactly 0 or 1 that is not really certain."
         )
-    posterior: Floats = special.expit(cracked - sound)  # from log odds to probability
-    return posterior if posterior.ndim else float(posterior)
+    return number_or_array(special.expit(cracked - sound))  # from log odds to probability
 
 
 @dataclass(frozen=True)
@@ -119,7 +131,7 @@ def normal_update(prior_mean: float, prior_sd: float, y: ArrayLike, noise_sd: fl
     """
     require_sd(prior_sd, "prior_sd")
     require_sd(noise_sd, "noise_sd")
-    centre = float(as_floats(prior_mean, "prior_mean"))
+    centre = as_number(prior_mean, "prior_mean")
     measurements = as_sample(np.atleast_1d(as_floats(y, "y")), "y", at_least=0)
     precision = 1 / prior_sd**2 + measurements.size / noise_sd**2
     mean = (centre / prior_sd**2 + measurements.sum() / noise_sd**2) / precision

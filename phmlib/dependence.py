@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phmlib.descriptors import Divisor, denominator, deviations
+from phmlib.descriptors import Divisor, denominator, deviations, unit_free
 from phmlib.probability import as_pmf
 from phmlib.validation import Floats, as_sample, require_spread
 
@@ -52,5 +52,5 @@ def correlation(x: ArrayLike, y: ArrayLike) -> float:
     first, second = _as_pairs(x, y)
     require_spread(first, "correlation", "x")
     require_spread(second, "correlation", "y")
-    dx, dy = deviations(first), deviations(second)
-    return float(np.clip(np.sum(dx * dy) / np.linalg.norm(dx) / np.linalg.norm(dy), -1, 1))
+    (dx, _), (dy, _) = unit_free(deviations(first)), unit_free(deviations(second))
+    return float(np.clip(np.sum(dx * dy) / np.sqrt(np.sum(dx**2) * np.sum(dy**2)), -1, 1))

@@ -1,13 +1,13 @@
 """Numbers that summarise one sample: its centre, spread and shape (lesson 2a)."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phmlib.results import Result
-from phmlib.validation import Floats, as_sample, require_spread
+from phmlib.validation import Floats, as_count, as_number, as_sample, require_choice, require_spread
 
 Divisor = Literal["n", "n-1"]
 Convention = Literal["linear", "inverted_cdf"]
@@ -47,12 +47,11 @@ def quantile(x: ArrayLike, fraction: float, convention: Convention = "linear") -
     (2.25, 2.0)
     """
     sample = as_sample(x)
-    if not 0 <= fraction <= 1:
+    require_choice(convention, "convention", get_args(Convention))
+    if not 0 <= as_number(fraction, "fraction") <= 1:
         raise ValueError(f"fraction must lie between 0 and 1, not {fraction}. For 10%, pass 0.1.")
     if convention == "linear":
         return float(np.quantile(sample, fraction))
-    if convention != "inverted_cdf":
-        raise ValueError(f'convention must be "linear" or "inverted_cdf", not {convention!r}.')
     # Comparing i/n with the fraction avoids NumPy's n * fraction, where 100 * 0.07 rounds up past 7.
     share_at_or_below = np.arange(1, sample.size + 1) / sample.size
     return float(np.sort(sample)[np.searchsorted(share_at_or_below, fraction)])
@@ -64,10 +63,16 @@ def deviations(sample: Floats) -> Floats:
     return first_pass - float(first_pass.mean())
 
 
+def unit_free(values: Floats) -> tuple[Floats, float]:
+    """The values in a unit near their own size, so that their powers stay in range, and that unit."""
+    _, exponent = np.frexp(np.abs(values).max())
+    unit = 2.0 ** (int(exponent) - 1)  # dividing by a power of two rounds nothing
+    return values / unit, unit
+
+
 def denominator(size: int, divisor: Divisor) -> int:
     """What a sum of `size` squares or products is divided by."""
-    if divisor not in ("n", "n-1"):
-        raise ValueError(f'divisor must be "n" or "n-1", not {divisor!r}.')
+    require_choice(divisor, "divisor", get_args(Divisor))
     if divisor == "n-1" and size < 2:
         raise ValueError('One value shows no spread. Pass at least 2, or use divisor="n".')
     return size if divisor == "n" else size - 1
@@ -85,7 +90,8 @@ def variance(x: ArrayLike, divisor: Divisor = "n-1") -> float:
 
 def sd(x: ArrayLike, divisor: Divisor = "n-1") -> float:
     """The standard deviation: the square root of the variance, in the data's units."""
-    return float(np.sqrt(variance(x, divisor)))
+    values, unit = unit_free(as_sample(x))
+    return unit * float(np.sqrt(variance(values, divisor)))
 
 
 def cv(x: ArrayLike, divisor: Divisor = "n-1") -> float:
@@ -101,16 +107,13 @@ def cv(x: ArrayLike, divisor: Divisor = "n-1") -> float:
 
 def central_moment(x: ArrayLike, order: int) -> float:
     """m_j, the average of the deviations raised to the power j = `order` (divisor n)."""
-    if order < 1 or order != int(order):
-        raise ValueError(f"order must be a whole number from 1 up, not {order}.")
-    return float(np.mean(deviations(as_sample(x)) ** order))
+    return float(np.mean(deviations(as_sample(x)) ** as_count(order, "order", at_least=1)))
 
 
 def _standardised_moment(x: ArrayLike, order: int, quantity: str) -> float:
     sample = as_sample(x, at_least=2)
     require_spread(sample, quantity)
-    offsets = deviations(sample)
-    offsets /= np.abs(offsets).max()  # the ratio has no unit, and this keeps high powers in range
+    offsets, _ = unit_free(deviations(sample))
     return float(np.mean(offsets**order) / np.mean(offsets**2) ** (order / 2))
 
 
@@ -126,7 +129,8 @@ def kurtosis(x: ArrayLike) -> float:
 
 def rms(x: ArrayLike) -> float:
     """The root mean square, sqrt(sum(x^2) / n): a signal's size, measured from zero."""
-    return float(np.sqrt(np.mean(as_sample(x) ** 2)))
+    values, unit = unit_free(as_sample(x))
+    return unit * float(np.sqrt(np.mean(values**2)))
 
 
 def histogram_density(x: ArrayLike, edges: ArrayLike) -> Floats:

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from phmlib.descriptors import variance
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample
+from phmlib.validation import (
+    Floats,
+    as_count,
+    as_number,
+    as_probabilities,
+    as_sample,
+    number_or_array,
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +31,9 @@ def mean_squared_error(mean: float, variance: float, truth: float) -> EstimatorQ
     >>> mean_squared_error(mean=12, variance=2, truth=10)
     EstimatorQuality(bias=2.0, variance=2.0, mse=6.0)
     """
-    centre, spread, target = as_sample([mean, variance, truth], "(mean, variance, truth)").tolist()
+    bias, spread = as_number(mean, "mean") - as_number(truth, "truth"), as_number(variance, "variance")
     if spread < 0:
         raise ValueError(f"variance cannot be negative, and is {spread:g}. Check the order of the arguments.")
-    bias = centre - target
     return EstimatorQuality(bias, spread, mse=spread + bias**2)
 
 
@@ -42,10 +47,8 @@ def estimator_error(estimates: ArrayLike, truth: float) -> EstimatorQuality:
 
 
 def _require_counts(k: int, n: int) -> None:
-    if not (0 <= k <= n and n >= 1 and k % 1 == 0 and n % 1 == 0):
-        raise ValueError(
-            f"Pass whole numbers, k events in n trials, with 0 <= k <= n and n >= 1: not {k}, {n}."
-        )
+    if as_count(k, "k") > as_count(n, "n", at_least=1):
+        raise ValueError(f"k <= n must hold, but k is {k} and n is {n}. Pass the events before the trials.")
 
 
 def bernoulli_likelihood(p: ArrayLike, k: int, n: int) -> float | Floats:
@@ -54,11 +57,8 @@ def bernoulli_likelihood(p: ArrayLike, k: int, n: int) -> float | Floats:
     This rounds to zero beyond about a thousand trials. Work with its logarithm there.
     """
     _require_counts(k, n)
-    chance = as_floats(p, "p")
-    if ((chance < 0) | (chance > 1)).any():
-        raise ValueError("p must lie between 0 and 1. For 10%, pass 0.1.")
-    likelihood = chance**k * (1 - chance) ** (n - k)
-    return float(likelihood) if chance.ndim == 0 else np.asarray(likelihood)
+    chance = as_probabilities(p, "p")
+    return number_or_array(chance**k * (1 - chance) ** (n - k))
 
 
 def bernoulli_mle(k: int, n: int) -> float:

@@ -7,7 +7,6 @@ the fit and refit each one, to see how large the statistic is when the family is
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +17,7 @@ from phmlib.fitting.estimate import Fit, Method, fit
 from phmlib.fitting.families import Bounds
 from phmlib.fitting.resampling import Seed, refits
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample
+from phmlib.validation import Floats, as_count, as_floats, as_sample, number_or_array, require_level
 
 _AS_TABULATED = "table"
 _BY_BOOTSTRAP = "parametric bootstrap"
@@ -61,16 +60,14 @@ def ecdf(x: ArrayLike, at: ArrayLike) -> float | Floats:
     array([0.  , 0.75, 0.75, 1.  ])
     """
     sample = np.sort(as_sample(x))
-    share = np.searchsorted(sample, as_floats(at, "at"), side="right") / sample.size
-    return float(share) if np.ndim(share) == 0 else np.asarray(share)
+    return number_or_array(np.searchsorted(sample, as_floats(at, "at"), side="right") / sample.size)
 
 
 def _verdict(
     statistic: float, table: Distribution, simulated: Floats | None, alpha: float
 ) -> tuple[float, float, float, float, bool, str, float, Floats | None]:
     """The fields of `GoodnessOfFit`, from the simulated statistics if there are any, or else the table."""
-    if not 0 < alpha < 1:
-        raise ValueError(f"alpha must lie between 0 and 1, not {alpha}. For 5%, pass 0.05.")
+    require_level(alpha, "alpha")
     tabulated = float(table.sf(statistic))
     if simulated is None:
         critical, p_value, source = float(table.isf(alpha)), tabulated, _AS_TABULATED
@@ -154,8 +151,6 @@ def _pearson(observed: Floats, expected: Floats) -> Floats:
 
 
 def _degrees_of_freedom(bins: int, fitted_parameters: int) -> int:
-    if not isinstance(fitted_parameters, Integral) or fitted_parameters < 0:
-        raise ValueError(f"fitted_parameters must be a whole number from 0 up, not {fitted_parameters}.")
     if bins < fitted_parameters + 2:
         raise ValueError(f"{bins} bin(s) leave no degree of freedom. Use at least {fitted_parameters + 2}.")
     return bins - 1 - fitted_parameters
@@ -186,7 +181,7 @@ def chi_square_test(
         )
     if means.min() < 1:
         raise ValueError(f"A bin expects only {means.min():.3g}. Merge bins until each expects about 5.")
-    df = _degrees_of_freedom(counts.size, fitted_parameters)
+    df = _degrees_of_freedom(counts.size, as_count(fitted_parameters, "fitted_parameters"))
     return ChiSquareTest(
         *_verdict(float(_pearson(counts, means)), stats.chi2(df), None, alpha), df, counts, means
     )
@@ -218,8 +213,8 @@ def chi_square_fit_test(
     sample = as_sample(x)
     cdf, fitted = _cdf_at_sample(sample, model, method, bounds)
     parameters = len(fitted.params) if fitted else 0
-    count = max(min(sample.size // 5, 20), parameters + 2) if bins is None else bins
-    if not isinstance(count, Integral) or count > sample.size:
+    count = max(min(sample.size // 5, 20), parameters + 2) if bins is None else as_count(bins, "bins")
+    if count > sample.size:
         raise ValueError(f"{sample.size} values cannot fill {count} bins. Use a whole number near n / 5.")
     df = _degrees_of_freedom(count, parameters)
     observed, expected = _bin_counts(cdf, count), np.full(count, sample.size / count)

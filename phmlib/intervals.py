@@ -5,7 +5,7 @@ to be close to normal.
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from scipy import special
 
 from phmlib.descriptors import sd
 from phmlib.results import Result
-from phmlib.validation import as_sample, require_level, require_sd, require_spread
+from phmlib.validation import as_number, as_sample, require_choice, require_level, require_sd, require_spread
 
 Bound = Literal["both", "lower", "upper"]
 
@@ -35,9 +35,17 @@ def t_critical(alpha: float, df: float) -> float:
     2.571
     """
     require_level(alpha, "alpha")
-    if not df > 0:
+    if as_number(df, "df", infinite=True) <= 0:
         raise ValueError(f"df must be positive, not {df}. For the mean of n values, pass n - 1.")
     return float(-special.stdtrit(df, alpha))
+
+
+def tail_area(confidence: float, bound: Bound = "both") -> float:
+    """The probability left beyond each end of an interval: alpha / 2, or all of alpha if it has one end."""
+    require_level(confidence, "confidence")
+    require_choice(bound, "bound", get_args(Bound))
+    alpha = 1 - confidence
+    return alpha / 2 if bound == "both" else alpha
 
 
 def critical_point(alpha: float, df: int | None) -> float:
@@ -83,15 +91,11 @@ class ConfidenceInterval(MeanEstimate):
 
     def covers(self, value: float) -> bool:
         """Whether `value` lies in the interval."""
-        return bool(self.lower <= value <= self.upper)
+        return bool(self.lower <= as_number(value, "value", infinite=True) <= self.upper)
 
 
 def _interval(estimate: MeanEstimate, confidence: float, bound: Bound) -> ConfidenceInterval:
-    require_level(confidence, "confidence")
-    if bound not in ("both", "lower", "upper"):
-        raise ValueError(f'bound must be "both", "lower" or "upper", not {bound!r}.')
-    alpha = 1 - confidence
-    critical = critical_point(alpha / 2 if bound == "both" else alpha, estimate.df)
+    critical = critical_point(tail_area(confidence, bound), estimate.df)
     margin = critical * estimate.standard_error
     return ConfidenceInterval(
         **vars(estimate),

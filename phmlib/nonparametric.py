@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from phmlib.fitting.observations import observe
-from phmlib.intervals import z_critical
+from phmlib.intervals import tail_area, z_critical
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, require_level
+from phmlib.validation import Floats, as_floats, number_or_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,7 @@ class KaplanMeier(Result):
                 f"No unit was watched beyond {self.oldest:g}, so the data do not give R({ages.max():g}). "
                 "To go further, fit a family."
             )
-        estimate = heights[np.searchsorted(self.ages, ages, side="right")]
-        return float(estimate) if ages.ndim == 0 else np.asarray(estimate)
+        return number_or_array(heights[np.searchsorted(self.ages, ages, side="right")])
 
     @property
     def plotting_positions(self) -> Floats:
@@ -61,7 +60,7 @@ def kaplan_meier(
     array([0.75 , 0.375])
     """
     data = observe(x, failed, counts=counts)
-    require_level(confidence, "confidence")
+    critical = z_critical(tail_area(confidence))
     ages, which = np.unique(data.values, return_inverse=True)
     leaving, failing = np.bincount(which, data.counts), np.bincount(which, data.weighted(data.failed))
     steps = failing > 0
@@ -69,7 +68,7 @@ def kaplan_meier(
     reliability = np.cumprod(1 - d / n)
     with np.errstate(divide="ignore", invalid="ignore"):  # if the last unit fails, R is 0: see below
         error_of_log = np.sqrt(np.cumsum(d / (n * (n - d))))
-        power = np.exp(z_critical((1 - confidence) / 2) * error_of_log / -np.log(reliability))
+        power = np.exp(critical * error_of_log / -np.log(reliability))
         error, lower, upper = reliability * error_of_log, reliability**power, reliability ** (1 / power)
     if n.size and n[-1] == d[-1]:  # Greenwood has nothing to say, but R cannot have risen since the last step
         error[-1], lower[-1], upper[-1] = 0, 0, np.append(1, upper)[-2]

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import integrate, special
 
+from phmlib.descriptors import unit_free
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample, require_level
+from phmlib.validation import Floats, as_floats, as_sample, require_function, require_level
 
 GridFunction = Callable[..., ArrayLike]
 
@@ -60,7 +61,7 @@ def _require_log_density(values: Floats, grid: Mapping[str, Floats], name: str) 
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GridPosterior(Result):
     """Belief about parameters, as a normalised density with one array axis for each entry of `grid`.
 
@@ -95,6 +96,7 @@ class GridPosterior(Result):
         `log_likelihood(y, **parameters)` is ln f(y | parameters) for one observation. The observations
         must be independent given the parameters; then any order or grouping gives the same result.
         """
+        require_function(log_likelihood, "log_likelihood", "y", keywords=self.grid)
         observations = np.atleast_1d(as_floats(data, "data"))
         log_joint = self.log_density.copy()
         for position, y in enumerate(observations):
@@ -114,9 +116,10 @@ class GridPosterior(Result):
 
     def expectation(self, g: GridFunction) -> float:
         """The posterior mean of `g(**parameters)`. With g a reliability, this is the predictive one."""
+        require_function(g, "g", keywords=self.grid)
         mass = self.mass
         values = as_floats(_evaluate(g, self.grid)[mass > 0], "g, evaluated on the grid,")
-        return float(values @ mass[mass > 0])
+        return float(np.sum(values * mass[mass > 0]))
 
     def marginal(self, name: str | None = None) -> Floats:
         """The density of one parameter at its grid points, with the others integrated out."""
@@ -132,7 +135,8 @@ class GridPosterior(Result):
     def sd(self, name: str | None = None) -> float:
         """The posterior standard deviation of one parameter."""
         points = self.grid[self._parameter(name)]
-        return float(np.sqrt(np.trapezoid((points - self.mean(name)) ** 2 * self.marginal(name), points)))
+        offsets, unit = unit_free(points - self.mean(name))
+        return unit * float(np.sqrt(np.trapezoid(offsets**2 * self.marginal(name), points)))
 
     def credible_interval(self, name: str | None = None, *, level: float = 0.95) -> tuple[float, float]:
         """The range that holds probability `level`, with equal probability left out on each side.
@@ -166,7 +170,7 @@ class GridPosterior(Result):
     def _parameter(self, name: str | None) -> str:
         if name is None and len(self.grid) == 1:
             return next(iter(self.grid))
-        if name is None or name not in self.grid:
+        if not isinstance(name, str) or name not in self.grid:
             raise ValueError(f"Name one of the parameters {list(self.grid)}, not {name!r}.")
         return name
 
@@ -216,7 +220,9 @@ def grid_prior(grid: Mapping[str, ArrayLike], log_prior: GridFunction | None = N
     size = prod(points.size for points in axes.values())
     if size > _MOST_POINTS:
         raise ValueError(f"The grid has {size:,} points and the limit is {_MOST_POINTS:,}. Use fewer.")
-    log_values = _evaluate(log_prior or (lambda **_: 0.0), axes)
+    log_prior = (lambda **_: 0.0) if log_prior is None else log_prior
+    require_function(log_prior, "log_prior", keywords=axes)
+    log_values = _evaluate(log_prior, axes)
     _require_log_density(log_values, axes, "log_prior")
     if log_values.max() == -np.inf:
         raise ValueError("The prior is zero all over the grid. Move the grid to where the prior lies.")

@@ -5,7 +5,15 @@ from collections.abc import Callable
 from numpy.typing import ArrayLike
 from scipy import integrate
 
-from phmlib.validation import TOTAL_TOLERANCE, Floats, as_floats, as_number, as_sample, as_weights
+from phmlib.validation import (
+    TOTAL_TOLERANCE,
+    Floats,
+    as_floats,
+    as_number,
+    as_sample,
+    as_weights,
+    require_function,
+)
 
 
 def as_pmf(weights: ArrayLike, name: str = "counts") -> Floats:
@@ -38,9 +46,14 @@ def expectation(
 ) -> float:
     """E[g(X)], the integral of g(x) f(x), for a density f whose whole area lies between `low` and `high`.
 
+    The integral is numerical, and can miss a step or spike in g that covers under 1% of the range.
+
     >>> round(expectation(lambda x: x, lambda x: 2 * x, 0, 1), 6)
     0.666667
     """
+    require_function(g, "g", "x")
+    require_function(density, "density", "x")
+    low, high = as_number(low, "low", infinite=True), as_number(high, "high", infinite=True)
     area = integrate.quad(density, low, high)[0]
     if not abs(area - 1) <= TOTAL_TOLERANCE:
         raise ValueError(

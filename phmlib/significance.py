@@ -19,7 +19,16 @@ from phmlib.intervals import (
     mean_with_estimated_sd,
     mean_with_known_sd,
 )
-from phmlib.validation import Floats, as_floats, require_level, require_sd
+from phmlib.validation import (
+    Floats,
+    as_count,
+    as_floats,
+    as_number,
+    number_or_array,
+    require_choice,
+    require_level,
+    require_sd,
+)
 
 Alternative = Literal["two-sided", "less", "greater"]
 
@@ -50,15 +59,14 @@ def _rejection_region(
 ) -> tuple[tuple[int, ...], float]:
     """The tails that share `alpha`, and how far from zero each begins."""
     require_level(alpha, "alpha")
-    if alternative not in _TAILS:
-        raise ValueError(f'alternative must be "two-sided", "less" or "greater", not {alternative!r}.')
+    require_choice(alternative, "alternative", _TAILS)
     tails = _TAILS[alternative]
     return tails, critical_point(alpha / len(tails), df)
 
 
 def _decide(estimate: MeanEstimate, mu0: float, alternative: Alternative, alpha: float) -> MeanTest:
     tails, cutoff = _rejection_region(alternative, alpha, estimate.df)
-    statistic = (estimate.mean - float(as_floats(mu0, "mu0"))) / estimate.standard_error
+    statistic = (estimate.mean - as_number(mu0, "mu0")) / estimate.standard_error
     extremity = max(tail * statistic for tail in tails)
     one_tail = stats.norm.sf(extremity) if estimate.df is None else stats.t.sf(extremity, estimate.df)
     p_value = len(tails) * float(one_tail)
@@ -96,9 +104,6 @@ def z_test(
 def _power(
     n: int, shift: ArrayLike, sigma: float, alternative: Alternative, alpha: float, df: int | None
 ) -> float | Floats:
-    fewest = 1 if df is None else 2
-    if not (n >= fewest and float(n).is_integer()):
-        raise ValueError(f"n must be a whole number from {fewest} up, not {n}.")
     require_sd(sigma, "sigma")
     tails, cutoff = _rejection_region(alternative, alpha, df)
     noncentrality = n**0.5 * as_floats(shift, "shift") / sigma
@@ -108,7 +113,7 @@ def _power(
     power: Floats = np.sum(areas, axis=0)
     if np.isnan(power).any():
         raise ValueError("shift is too many times sigma to compute with. Check that they share one unit.")
-    return power if power.ndim else float(power)
+    return number_or_array(power)
 
 
 def t_power(
@@ -121,6 +126,7 @@ def t_power(
     >>> round(t_power(6, shift=-0.5, sigma=0.9, alternative="less", alpha=0.1), 3)
     0.486
     """
+    n = as_count(n, "n", at_least=2)
     return _power(n, shift, sigma, alternative, alpha, df=n - 1)
 
 
@@ -128,14 +134,15 @@ def z_power(
     n: int, shift: ArrayLike, sigma: float, *, alternative: Alternative = "two-sided", alpha: float = 0.05
 ) -> float | Floats:
     """As `t_power`, for a z test, whose statistic is N(sqrt(n) shift / sigma, 1)."""
-    return _power(n, shift, sigma, alternative, alpha, df=None)
+    return _power(as_count(n, "n", at_least=1), shift, sigma, alternative, alpha, df=None)
 
 
 def _smallest_sample(
     power_at: Callable[[int], float | Floats], power: float, shift: float, alternative: str, fewest: int
 ) -> int:
     require_level(power, "power")
-    if shift == 0 or alternative == ("less" if shift > 0 else "greater"):
+    require_choice(alternative, "alternative", _TAILS)
+    if as_number(shift, "shift") == 0 or alternative == ("less" if shift > 0 else "greater"):
         raise ValueError(
             f"More data cannot help a {alternative!r} test to detect a shift of {shift:g}. "
             'shift is the true mean minus mu0: negative for "less", positive for "greater", never zero.'

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from phmlib.distributions import Distribution, require_distribution
-from phmlib.validation import Floats, as_floats, number_or_array
+from phmlib.validation import Floats, as_floats, number_or_array, require_broadcast
 
 # Subtracting logs of this size leaves about seven correct digits.
 _LOWEST_LOG_RELIABILITY = -1e9
@@ -81,6 +81,7 @@ def conditional_reliability(life: Distribution, age: ArrayLike, mission: ArrayLi
     """
     require_distribution(life, "life")
     ages, missions = as_floats(age, "age"), as_floats(mission, "mission")
+    require_broadcast(age=ages, mission=missions)
     if (missions < 0).any():
         raise ValueError("mission cannot be negative. Pass the further time that the unit has to last.")
     if not (weibull := _as_weibull(life)):

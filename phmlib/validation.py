@@ -1,8 +1,11 @@
 """Checks made once, where numbers enter the library."""
 
+import inspect
 import math
 import reprlib
+from collections.abc import Collection
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -103,6 +106,40 @@ def require_sd(value: float, name: str) -> None:
     """Refuse a standard deviation that is not one positive, finite number."""
     if as_number(value, name) <= 0:
         raise ValueError(f"{name} is a standard deviation, so it must be positive and finite, not {value}.")
+    if not 1e-150 < float(value) < 1e150:
+        raise ValueError(f"{name} is {value:g}, whose square is out of range. Choose a unit nearer its size.")
+
+
+def require_choice(value: object, name: str, choices: Collection[str]) -> None:
+    """Refuse anything but one of the words in `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        *others, last = (f'"{choice}"' for choice in choices)
+        listed = f"{', '.join(others)} or {last}" if others else last
+        raise ValueError(f"{name} must be {listed}, not {reprlib.repr(value)}.")
+
+
+def require_function(function: Any, name: str, *positional: str, keywords: Collection[str] = ()) -> None:
+    """Refuse what cannot be called with these arguments, the `keywords` by name."""
+    try:
+        inspect.signature(function).bind(*positional, **dict.fromkeys(keywords))
+    except TypeError as error:
+        raise ValueError(
+            f"{name} must be a function, such as lambda {', '.join([*positional, *keywords])}: ... ({error})."
+        ) from None
+    except ValueError:
+        pass  # some built-in functions do not say what they take
+
+
+def require_broadcast(**arrays: Floats) -> None:
+    """Refuse arrays that cannot be paired off entry by entry."""
+    try:
+        np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+        raise ValueError(
+            f"The shapes do not match: {shapes}. Give arrays of one length or, for every combination, "
+            "make one of them a column with [:, None]."
+        ) from None
 
 
 def require_rng(rng: object) -> None:

@@ -1,9 +1,10 @@
 """Read an engineer's own file of lives, and account for every line of it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from html import escape
+from os import PathLike
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +16,7 @@ from phmlib.datasets.numerals import Column, is_number, quoted, read_numbers, re
 from phmlib.datasets.sheets import Row, find_header, read_rows
 from phmlib.datasets.status import Values, read_status, words
 from phmlib.results import Result
-from phmlib.validation import Floats
+from phmlib.validation import Floats, as_count
 
 # The fans of lesson 11, and the motor insulation at 170 degrees C, laid out as people keep such records.
 # `credit("generator_fans")` and `credit("motor_insulation")` give their sources.
@@ -144,9 +145,15 @@ def read_lives(
     >>> lives.ages.size, int(lives.failed.sum())
     (70, 12)
     """
+    if not isinstance(path, str | PathLike):
+        raise ValueError(
+            f'path must name a file, such as "lives.csv", and is a {type(path).__name__}. '
+            "Ages that are already in Python can go straight to fit."
+        )
     path = Path(path).expanduser()
     rows = read_rows(path, sheet, encoding, separator, lambda heading: names_age(heading, age), header_line)
-    skip = {skip_lines} if isinstance(skip_lines, int) else set(skip_lines)
+    listed = skip_lines if isinstance(skip_lines, Iterable) else [skip_lines]
+    skip = {as_count(line, "Each of skip_lines", at_least=1) for line in listed}
     kept = [row for row in rows if row.filled and row.line not in skip]
     header = _header(kept, age, header_line)
     above, body = (

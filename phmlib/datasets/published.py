@@ -81,7 +81,7 @@ TABLES = {
 
 def credit(name: str) -> Credit:
     """Say what a table holds and where it comes from."""
-    if name not in TABLES:
+    if not isinstance(name, str) or name not in TABLES:
         raise ValueError(f"There is no table called {name!r}. Choose from: {', '.join(TABLES)}.")
     return TABLES[name]
 

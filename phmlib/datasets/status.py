@@ -1,7 +1,7 @@
 """Which units failed. Reading this column backwards gives a plausible, wrong answer, so doubt is an error."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from phmlib.datasets.numerals import Cell, Column, is_number, quoted
 
@@ -35,7 +35,11 @@ def _key(cell: Cell) -> str:
 def _keys(values: Values) -> set[str]:
     if values is None:
         return set()
-    return {_key(values)} if isinstance(values, str | int | float) else set(map(_key, values))
+    return (
+        {_key(values)}
+        if isinstance(values, str) or not isinstance(values, Iterable)
+        else set(map(_key, values))
+    )
 
 
 def _evident_meanings(heading: str, column: Column, present: set[str]) -> dict[str, bool]:

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phmlib.validation import Floats
+from phmlib.results import Result
+from phmlib.validation import Floats, as_number, require_rng
 
 SAMPLE_RATE_HZ = 12_000
 IMPACT_RATE_HZ = 108.0  # balls passing one point of the outer race, at about 1,800 rpm
@@ -21,8 +22,8 @@ SPALL_IMPACT_G = 3.1
 LONGEST_RECORD_S = 600.0
 
 
-@dataclass(frozen=True)
-class Vibration:
+@dataclass(frozen=True, eq=False)
+class Vibration(Result):
     """One simulated accelerometer record."""
 
     time_s: Floats
@@ -34,10 +35,11 @@ def simulate_bearing_vibration(damage: float, rng: np.random.Generator, seconds:
 
     The random draws do not depend on `damage`, so equal seeds show the effect of damage alone.
     """
-    if not 0 <= damage <= 1:
+    if not 0 <= as_number(damage, "damage") <= 1:
         raise ValueError(f"damage must lie between 0 (healthy) and 1 (spalled), not {damage}.")
-    if not 0.01 <= seconds <= LONGEST_RECORD_S:
+    if not 0.01 <= as_number(seconds, "seconds") <= LONGEST_RECORD_S:
         raise ValueError(f"seconds must lie between 0.01 and {LONGEST_RECORD_S:g}, not {seconds}.")
+    require_rng(rng)
     time = np.arange(round(seconds * SAMPLE_RATE_HZ)) / SAMPLE_RATE_HZ
     noise = rng.normal(0, NOISE_RMS_G, time.size)
 

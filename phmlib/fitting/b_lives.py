@@ -6,7 +6,7 @@ fitted spread. A `shift` is a rival B-life's distance from the estimate, in that
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +16,9 @@ from phmlib.fitting.estimate import BLOCK_VALUES, Fit
 from phmlib.fitting.families import LocationScale
 from phmlib.fitting.location_scale import climb_one, surface
 from phmlib.fitting.resampling import Seed, bootstrap
-from phmlib.intervals import Bound, z_critical
+from phmlib.intervals import Bound, tail_area, z_critical
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter, require_level
+from phmlib.validation import Floats, as_number, as_parameter, require_choice
 
 IntervalMethod = Literal["profile", "bootstrap", "wald"]
 
@@ -38,7 +38,7 @@ class BLife(Result):
 
     def covers(self, value: float) -> bool:
         """Whether `value` lies in the interval."""
-        return bool(self.lower <= value <= self.upper)
+        return bool(self.lower <= as_number(value, "value", infinite=True) <= self.upper)
 
 
 def life_model(fitted: Fit) -> LocationScale:
@@ -51,7 +51,7 @@ def life_model(fitted: Fit) -> LocationScale:
 
 
 def _standard_quantile(model: LocationScale, fraction: float) -> float:
-    if not 0 < fraction < 1:
+    if not 0 < as_number(fraction, "fraction") < 1:
         raise ValueError(f"fraction must lie strictly between 0 and 1, not {fraction}. For B10, pass 0.1.")
     return float(model.standard.quantile(fraction))
 
@@ -126,12 +126,8 @@ def b_life(
     """
     model = life_model(fitted)
     z_p = _standard_quantile(model, fraction)
-    require_level(confidence, "confidence")
-    if method not in ("profile", "bootstrap", "wald"):
-        raise ValueError(f'method must be "profile", "bootstrap" or "wald", not {method!r}.')
-    if bound not in ("both", "lower", "upper"):
-        raise ValueError(f'bound must be "both", "lower" or "upper", not {bound!r}.')
-    tail = (1 - confidence) / 2 if bound == "both" else 1 - confidence
+    require_choice(method, "method", get_args(IntervalMethod))
+    tail = tail_area(confidence, bound)
     with np.errstate(over="ignore"):  # with very few failures an upper end can pass the largest float
         if method == "bootstrap":
             refitted = tuple(bootstrap(fitted, resamples, rng=rng).samples.values())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +11,11 @@ from phmlib.distributions import Distribution
 from phmlib.fitting.families import Bounds, Family, Params, family_named
 from phmlib.fitting.observations import Observations, observe
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter
+from phmlib.validation import Floats, as_parameter, number_or_array, require_broadcast, require_choice
 
 Method = Literal["mle", "moments"]
 
+_METHODS = get_args(Method)
 _LARGEST_ESTIMATE = 1e150  # its variance has to be a float too
 _MOST_GRID_POINTS = 10_000_000
 BLOCK_VALUES = 2**14  # working arrays of this size stay in the processor's cache
@@ -181,8 +182,7 @@ def fit(
 
 def fit_observations(model: Family, data: Observations, method: Method = "mle") -> Fit:
     """`fit`, for data that have been through `observe`."""
-    if method not in ("mle", "moments"):
-        raise ValueError(f'method must be "mle" or "moments", not {method!r}.')
+    require_choice(method, "method", _METHODS)
     if method == "moments" and data.censored:
         raise ValueError('A sample with survivors or intervals does not show its moments. Use method="mle".')
     model.require_support(data)
@@ -215,9 +215,9 @@ def log_likelihood(
         raise ValueError(
             f"The {model.name} takes {' and '.join(model.parameters)}. Pass exactly that, by name."
         )
-    grids = np.broadcast_arrays(
-        *(as_parameter(params[name], name, positive=name not in model.signed) for name in model.parameters)
-    )
+    given = {name: as_parameter(params[name], name, name not in model.signed) for name in model.parameters}
+    require_broadcast(**given)
+    grids = np.broadcast_arrays(*given.values())
     if grids[0].size > _MOST_GRID_POINTS:
         raise ValueError(f"The grid has {grids[0].size:,} points. Use at most {_MOST_GRID_POINTS:,}.")
     heights, rows = np.empty(grids[0].shape), max(1, BLOCK_VALUES // data.size)
@@ -225,4 +225,4 @@ def log_likelihood(
         for start in range(0, heights.size, rows):
             block = slice(start, start + rows)
             heights.reshape(-1)[block] = model.log_likelihood(data, tuple(grid.flat[block] for grid in grids))
-    return float(heights) if heights.ndim == 0 else heights
+    return number_or_array(heights)

@@ -6,7 +6,7 @@ from phmlib.distributions import Distribution
 from phmlib.fitting.estimate import require_usable
 from phmlib.fitting.families import Bounds, family_named
 from phmlib.fitting.observations import observe
-from phmlib.validation import as_parameter
+from phmlib.validation import as_number, as_positive
 
 
 def moment_parameters(
@@ -21,7 +21,7 @@ def moment_parameters(
     {'rate': 0.001}
     """
     model = family_named(family, bounds)
-    spread = None if sd is None else as_parameter(sd, "sd", positive=True)
+    spread = None if sd is None else np.float64(as_positive(sd, "sd"))
     if len(model.parameters) == 1:
         unit = model.freeze((1.0,))
         cv = unit.std() / unit.mean()
@@ -33,7 +33,7 @@ def moment_parameters(
         mean = mean if spread is None else spread / cv
     elif mean is None or sd is None:
         raise ValueError(f"The {model.name} has two parameters. Pass both mean and sd.")
-    centre = observe(np.array([mean]), None)
+    centre = observe([as_number(mean, "mean")], None)
     model.require_support(centre, "mean")
     with np.errstate(all="ignore"):
         params = model.match_moments(centre.values[0], spread)

@@ -1,11 +1,10 @@
 """Each family's parameters from its mean and standard deviation, for numbers or arrays of them."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 from scipy.optimize import elementwise
 
-from phmlib.validation import Floats, as_parameter
+from phmlib.validation import Floats, as_positive
 
 _POWERS = np.arange(2, 10)
 _GAMMA_RATIO_SERIES = np.r_[0, 0, (-1.0) ** _POWERS * special.zeta(_POWERS) * (2**_POWERS - 2) / _POWERS]
@@ -47,12 +46,12 @@ def weibull_moments(mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
     return shape, _weibull_scale(mean, shape)
 
 
-def weibull_shortcut(mean: ArrayLike, sd: ArrayLike) -> dict[str, float]:
+def weibull_shortcut(mean: float, sd: float) -> dict[str, float]:
     """The hand approximation shape = cv^-1.086: within 2% for shapes from 1 to 10, and 17% low at 0.5.
 
     >>> round(weibull_shortcut(mean=1000, sd=300)["shape"], 3)
     3.697
     """
-    centre = as_parameter(mean, "mean", positive=True)
-    shape = (as_parameter(sd, "sd", positive=True) / centre) ** -1.086
+    centre = np.array(as_positive(mean, "mean"))
+    shape = (as_positive(sd, "sd") / centre) ** -1.086
     return {"shape": float(shape), "scale": float(_weibull_scale(centre, shape))}

@@ -1,6 +1,6 @@
 """Several families fitted to the same data, best first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from html import escape
 
@@ -61,7 +61,7 @@ def rank_families(
     *,
     after: ArrayLike | None = None,
     counts: ArrayLike | None = None,
-    families: Sequence[str] | None = None,
+    families: Collection[str] | None = None,
     bounds: Bounds | None = None,
 ) -> Ranking:
     """Fit each family by maximum likelihood and order them by AIC. The best of them may still fit badly.
@@ -71,14 +71,17 @@ def rank_families(
     data = observe(x, failed, after, counts)
     if families is None:
         families = _USUAL if bounds is None else (*_USUAL, "beta")
-    if isinstance(families, str) or len(families) == 0:
+    if isinstance(families, str) or not isinstance(families, Collection) or len(families) == 0:
         raise ValueError('families must be a list of names, such as ["weibull", "lognormal"].')
     fits, left_out = [], {}
-    for family in [family_named(name).name for name in families]:
+    for name in [family_named(name).name for name in families]:
+        model = family_named(
+            name, bounds if name == "beta" else None
+        )  # wrong bounds are no fault of the data
         try:
-            fits.append(fit_observations(family_named(family, bounds if family == "beta" else None), data))
+            fits.append(fit_observations(model, data))
         except ValueError as error:
-            left_out[family] = str(error)
+            left_out[name] = str(error)
     if not fits:
         raise ValueError(f"No family could be fitted. {next(iter(left_out.values()))}")
     return Ranking({each.family: each for each in sorted(fits, key=lambda each: each.aic)}, left_out)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from phmlib.fitting.estimate import BLOCK_VALUES, Fit, is_usable, solve
 from phmlib.fitting.families import Params
 from phmlib.fitting.observations import Observations
 from phmlib.results import Result
-from phmlib.validation import Floats
+from phmlib.validation import Floats, as_count, require_choice, require_level, require_rng
 
 Seed = np.random.Generator | int | None
 
@@ -21,12 +20,14 @@ _MOST_LOST = 0.1  # resamples with no estimate are the extreme ones, so leaving 
 
 def refits(fitted: Fit, resamples: int, parametric: bool, rng: Seed) -> Iterator[tuple[Observations, Params]]:
     """Yield blocks of resamples with their estimates, leaving out any resample that has none."""
-    if not isinstance(resamples, Integral) or not 2 <= resamples <= _MOST_RESAMPLES:
+    if (resamples := as_count(resamples, "resamples", at_least=2)) > _MOST_RESAMPLES:
         raise ValueError(f"resamples must be a whole number from 2 to {_MOST_RESAMPLES:,}, not {resamples}.")
     if parametric and fitted.data.censored:
         raise ValueError("The fit does not say when units would be withdrawn. Use parametric=False.")
     if parametric and fitted.data.counts is not None and fitted.n > _MOST_SIMULATED:
         raise ValueError(f"At most {_MOST_SIMULATED:,} units can be simulated. Use parametric=False.")
+    if rng is not None and not (isinstance(rng, int | np.integer) and rng >= 0):
+        require_rng(rng)
     generator, model, data = np.random.default_rng(rng), fitted.model, fitted.data
     entries = fitted.n if parametric else data.size
     rows, lost = max(1, BLOCK_VALUES // entries), 0
@@ -44,7 +45,7 @@ def refits(fitted: Fit, resamples: int, parametric: bool, rng: Seed) -> Iterator
         block = block[model.has_estimate(block)]
         params = solve(model, fitted.method, block)
         usable = is_usable(model, params)
-        lost += size[0] - np.count_nonzero(usable)
+        lost += size[0] - int(np.count_nonzero(usable))
         if lost > _MOST_LOST * resamples:
             raise ValueError(
                 f"Over {_MOST_LOST:.0%} of the resamples have no finite estimate, so the bootstrap would "
@@ -68,10 +69,8 @@ class Bootstrap(Result):
 
     def interval(self, parameter: str, confidence: float = 0.95) -> tuple[float, float]:
         """The percentile interval. With few failures it covers the truth less often than it claims."""
-        if parameter not in self.samples:
-            raise ValueError(f"parameter must be {' or '.join(map(repr, self.samples))}, not {parameter!r}.")
-        if not 0 < confidence < 1:
-            raise ValueError(f"confidence must lie between 0 and 1, not {confidence}. For 95%, pass 0.95.")
+        require_choice(parameter, "parameter", self.samples)
+        require_level(confidence, "confidence")
         low, high = np.quantile(self.samples[parameter], [(1 - confidence) / 2, (1 + confidence) / 2])
         return float(low), float(high)
 
@@ -100,4 +99,4 @@ def bootstrap(fitted: Fit, resamples: int = 2000, *, parametric: bool = False, r
         raise ValueError('bootstrap takes the result of fit, as in bootstrap(fit("weibull", x)).')
     estimates = np.hstack([params for _, params in refits(fitted, resamples, parametric, rng)])
     samples = dict(zip(fitted.params, estimates, strict=True))
-    return Bootstrap(fitted, samples, resamples, without_estimate=resamples - estimates.shape[1])
+    return Bootstrap(fitted, samples, int(resamples), without_estimate=int(resamples) - estimates.shape[1])
