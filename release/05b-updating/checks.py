@@ -1,10 +1,9 @@
 """Checks and hints for assignment 5b. Reading on will spoil the exercises."""
 
 from collections.abc import Callable
-from math import ceil, floor
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 import phmlib
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
@@ -19,18 +18,41 @@ def _wall(prior_sd: float = 0.3, noise_sd: float = 0.4 / 2) -> tuple[float, floa
     return after.mean, after.sd
 
 
-def _shortfall(prior_sd: float, noise_sd: float, target_sd: float) -> float:
-    """The precision still wanted, counted in specimens."""
-    return (1 / target_sd**2 - 1 / prior_sd**2) * noise_sd**2
+def _life_needed(
+    spread: Callable[[float, float, float], float], *, overshoot: bool = True
+) -> Callable[..., float]:
+    """The exercise's answer, if `spread(old sd, new sd, noise)` is taken as the sd of a new part."""
+
+    def answer(mean: float, sd: float, noise_sd: float, age: float, risk: float) -> float:
+        new_sd = phmlib.normal_update(mean, sd, mean, noise_sd).sd
+        mean_needed = float(age - special.ndtri(risk) * spread(sd, new_sd, noise_sd))
+        return mean + (mean_needed - mean) * (noise_sd / new_sd) ** 2 if overshoot else mean_needed
+
+    return answer
 
 
-def _track(mean: float, sd: float, readings: Floats, noise_sds: Floats, *, narrows: bool = True) -> Floats:
-    means = []
-    for y, noise_sd in zip(readings, noise_sds, strict=True):
-        after = phmlib.normal_update(mean, sd, y, noise_sd)
-        mean, sd = after.mean, after.sd if narrows else sd
-        means.append(mean)
-    return np.array(means)
+def _predictive_sd(_old: float, new: float, noise: float) -> float:
+    return float(np.hypot(new, noise))
+
+
+def _track(
+    mean: float,
+    sd: float,
+    readings: Floats,
+    noise_sd: float,
+    growth: float,
+    growth_sd: float,
+    *,
+    widen: Callable[[float, float], float] = np.hypot,
+) -> tuple[float, float]:
+    after = phmlib.normal_update(mean, sd, readings[0], noise_sd)
+    for y in readings[1:]:
+        after = phmlib.normal_update(after.mean + growth, widen(after.sd, growth_sd), y, noise_sd)
+    return after.mean, after.sd
+
+
+def _a_year_on(mean: float, sd: float, growth: float, growth_sd: float) -> tuple[float, float]:
+    return mean + growth, float(np.hypot(sd, growth_sd))
 
 
 def _pool(mean: float, sd: float, means: Floats, sds: Floats, *, removed: int) -> tuple[float, float]:
@@ -153,79 +175,89 @@ tutor = Tutor(
         praise="One reading is less precise than the forecast, but four together take 69% of the weight.",
     ),
     Exercise(
-        name="specimens_needed",
-        key=lambda *sds: max(0, ceil(_shortfall(*sds))),
+        name="life_needed",
+        key=_life_needed(_predictive_sd),
+        rtol=2e-4,  # room for a search
         cases=[
-            Case(prior_sd=200.0, noise_sd=100.0, target_sd=30.0),
-            Case(prior_sd=40.0, noise_sd=100.0, target_sd=27.0),
-            Case(prior_sd=0.5, noise_sd=1.2, target_sd=0.35),
-            Case(prior_sd=20.0, noise_sd=90.0, target_sd=35.0),
-            Case(prior_sd=70.0, noise_sd=100.0, target_sd=43.0),
+            Case(mean=1123.08, sd=55.47, noise_sd=100.0, age=900.0, risk=0.01),
+            Case(mean=50.0, sd=12.0, noise_sd=8.0, age=35.0, risk=0.05),
         ],
         mistakes=[
             Mistake(
-                "prior ignored",
-                lambda _prior_sd, noise_sd, target_sd: ceil((noise_sd / target_sd) ** 2),
-                "That is the number needed with no prior at all. The prior supplies some precision already.",
+                "posterior mean for the specimen's life",
+                _life_needed(_predictive_sd, overshoot=False),
+                "That is where the posterior mean must end up. One specimen pulls the mean only part of "
+                "the way towards itself, so what life would pull it that far?",
             ),
             Mistake(
-                "rounded down",
-                lambda *sds: max(0, floor(_shortfall(*sds))),
-                "Rounding down leaves the standard deviation above the target. Round up.",
+                "posterior for predictive",
+                _life_needed(lambda old, new, noise: new),
+                "That keeps the mean life above `age`. A new part also has its own scatter.",
             ),
             Mistake(
-                "rounded to nearest",
-                lambda *sds: max(0, round(_shortfall(*sds))),
-                "The nearest whole number can fall just short of the target. Always round up.",
+                "posterior mean taken as exact",
+                _life_needed(lambda old, new, noise: noise),
+                "You allowed for the new part's scatter, but not for the doubt that remains about the mean.",
             ),
             Mistake(
-                "negative count",
-                lambda *sds: ceil(_shortfall(*sds)),
-                "When the prior already meets the target, the answer is 0 specimens.",
+                "standard deviation not updated",
+                _life_needed(lambda old, new, noise: _predictive_sd(old, old, noise)),
+                "You used today's predictive sd. The specimen will narrow the posterior, whatever its life.",
+            ),
+            Mistake(
+                "standard deviations added",
+                _life_needed(lambda old, new, noise: new + noise),
+                "For a new part, add the two variances. You added the standard deviations.",
             ),
         ],
         hints=[
-            "Work in precisions: how much do you want, how much have you, and how much does a specimen add?",
-            "Solve 1/prior_sd**2 + n/noise_sd**2 >= 1/target_sd**2 for n. Round up, and do not go below 0.",
+            "The new sd does not depend on the result. Find it, and then the posterior mean that would just pass.",
+            "That mean is age - stats.norm.ppf(risk) * sqrt(new_sd**2 + noise_sd**2). Set it equal to "
+            "new_sd**2 * (mean/sd**2 + y/noise_sd**2), and solve for y.",
         ],
-        praise="No test result entered the sum, so you can fix the budget before anything is broken.",
+        praise="To rescue the link, the fourth specimen would have to outlast all of the first three.",
     ),
     Exercise(
-        name="running_means",
+        name="tracked_depth",
         key=_track,
+        parts=["mean", "standard deviation"],
+        rtol=1e-3,  # room for a grid
         cases=[
-            Case(prior_mean=2.0, prior_sd=1.0, readings=[4.0, 1.0], noise_sds=[1.0, 0.5]),
-            Case(prior_mean=3.0, prior_sd=0.8, readings=[4.1, 3.2, 5.0, 3.5], noise_sds=[0.6, 0.1, 1.5, 0.3]),
+            Case(mean=2.0, sd=1.0, readings=[2.4, 2.7, 3.5], noise_sd=0.3, growth=0.5, growth_sd=0.15),
+            Case(mean=3.0, sd=0.3, readings=[3.9, 4.1], noise_sd=0.5, growth=0.9, growth_sd=0.3),
         ],
         mistakes=[
             Mistake(
-                "standard deviation never updated",
-                lambda *inputs: _track(*inputs, narrows=False),
-                "You carry the mean forward but keep the first standard deviation, so old readings are "
-                "forgotten too quickly. The whole posterior becomes the next prior.",
+                "growth ignored",
+                lambda mean, sd, y, noise, *_year: _track(mean, sd, y, noise, 0, 0),
+                "You treated the readings as measurements of one fixed depth. Move the belief on between them.",
             ),
             Mistake(
-                "each reading starts from the first prior",
-                lambda mean, sd, y, noise: (mean / sd**2 + y / noise**2) / (1 / sd**2 + 1 / noise**2),
-                "Each of your updates starts again from the original prior. Start from the last posterior.",
+                "growth taken as exact",
+                lambda *inputs: _track(*inputs, widen=lambda sd, growth_sd: sd),
+                "You move the mean each year, but the growth is uncertain, so the belief must also widen.",
             ),
             Mistake(
-                "weighted by 1/sd",
-                lambda mean, sd, y, noise: _track(mean, sd**0.5, y, noise**0.5),
-                "Your weights are one over the standard deviations. A precision is one over the variance.",
+                "standard deviations added",
+                lambda *inputs: _track(*inputs, widen=np.add),
+                "The old depth and the growth are independent, so it is their variances that add.",
             ),
             Mistake(
-                "only the last mean",
-                lambda *inputs: _track(*inputs)[-1],
-                "That is the right final mean. Collect the mean after every reading, and return them all.",
+                "grown before the first reading",
+                lambda mean, sd, y, noise, *year: _track(*_a_year_on(mean, sd, *year), y, noise, *year),
+                "The prior already describes the first shutdown. Add growth only between readings.",
+            ),
+            Mistake(
+                "grown after the last reading",
+                lambda *inputs: _a_year_on(*_track(*inputs), *inputs[4:]),
+                "That is the forecast for next year's shutdown. Stop just after the last reading.",
             ),
         ],
         hints=[
-            "Keep a current mean and sd. Each reading replaces both, using that reading's own noise sd.",
-            "In the loop: the new precision is 1/sd**2 + 1/noise_sd**2, and the new mean is "
-            "(mean/sd**2 + y/noise_sd**2) divided by it. Append that mean to a list.",
+            "Alternate two steps. A reading is the lesson's update, and a year is a sum of two normals.",
+            "Before every reading but the first, add growth to the mean and growth_sd**2 to the variance.",
         ],
-        praise="Two stored numbers stand for the whole history, and a rough reading barely disturbs a good one.",
+        praise="Each reading narrows the belief and each year widens it, so the sd levels off above zero.",
     ),
     Exercise(
         name="merge_reports",
