@@ -152,6 +152,11 @@ tutor = Tutor(
                 "That level would suit a fleet in which half of the pumps were worn.",
             ),
             Mistake(
+                "share for odds",
+                lambda: _trip(prior=0.03 / 1.03),
+                "Nearly. Only healthy pumps give false alarms, so weight that cost by their share, 0.97.",
+            ),
+            Mistake(
                 "costs swapped",
                 lambda: _trip(miss=12_000, false_alarm=18_000),
                 "The costs have changed places. The cost of a miss goes with the prior of a worn pump.",
