@@ -26,8 +26,16 @@ def _proposal(name: str, base: float = np.e) -> tuple[str, float]:
     return name, float(stats.entropy(PROPOSALS[name], base=base))
 
 
-def _depth_prior(depths: Floats, mean: float) -> Floats:
+def _with_mean(depths: Floats, mean: float) -> Floats:
     return maximum_entropy.match_means(depths, mean).probabilities
+
+
+def _after_unpitted(unpitted: float, weights: Floats) -> Floats:
+    return np.append(unpitted, (1 - unpitted) * weights / weights.sum())
+
+
+def _depth_prior(depths: Floats, mean: float, unpitted: float) -> Floats:
+    return _after_unpitted(unpitted, _with_mean(depths[1:], mean / (1 - unpitted)))
 
 
 def _run(pairs: Floats, states: Floats, divisors: slice = slice(1, -1)) -> float:
@@ -180,36 +188,45 @@ tutor = Tutor(
         name="depth_prior",
         key=_depth_prior,
         cases=[
-            Case(depths=[0.0, 0.5, 1.0, 2.0, 4.0], mean=0.9),
-            Case(depths=[1.0, 2.0, 5.0], mean=2.2),
-            Case(depths=[0.0, 1.0, 3.0], mean=2.0),
+            Case(depths=[0.0, 0.5, 1.0, 2.0, 4.0], mean=0.9, unpitted=0.5),
+            Case(depths=[0.0, 1.0, 2.0, 5.0], mean=2.2, unpitted=0.3),
         ],
         rtol=2e-3,
         atol=1e-4,
         mistakes=[
             Mistake(
+                "second fact ignored",
+                lambda depths, mean, unpitted: _with_mean(depths, mean),
+                "That has the right mean, but its first probability is not the share that was unpitted.",
+            ),
+            Mistake(
+                "facts imposed in turn",
+                lambda depths, mean, unpitted: _after_unpitted(unpitted, _with_mean(depths, mean)[1:]),
+                "You matched the mean and then changed the first probability, which moved the mean again. "
+                "Fix the first probability before you search.",
+            ),
+            Mistake(
+                "overall mean given to the pitted",
+                lambda depths, mean, unpitted: _after_unpitted(unpitted, _with_mean(depths[1:], mean)),
+                "Your pitted pipes alone average `mean`. The survey's mean includes the zeros too.",
+            ),
+            Mistake(
                 "multiplier taken as 1 / mean",
-                lambda depths, mean: phmlib.as_pmf(np.exp(-depths / mean)),
-                "A multiplier of 1 / mean suits a continuous quantity with no upper limit. Work out the mean "
-                "of your result: on these few depths you must search for the multiplier.",
-            ),
-            Mistake(
-                "equal probabilities",
-                lambda depths, mean: np.full(len(depths), 1 / len(depths)),
-                "Equal probabilities have the most entropy only when nothing is known. These miss the mean.",
-            ),
-            Mistake(
-                "weights not scaled",
-                lambda depths, mean: np.exp(-maximum_entropy.match_means(depths, mean).multipliers * depths),
-                "Your multiplier is right. Divide the weights by their sum, to make them probabilities.",
+                lambda depths, mean, unpitted: _after_unpitted(
+                    unpitted, np.exp(-depths[1:] * (1 - unpitted) / mean)
+                ),
+                "One over the mean is the multiplier for a continuous quantity with no upper limit. On "
+                "these few depths you must search for it.",
             ),
         ],
         hints=[
-            "The exponent holds the quantity whose mean you know: the depth, not its position in the list.",
-            "Scale np.exp(-lam * depths) to sum to 1, and let brentq bring its mean to `mean`. The "
-            "multiplier may be negative.",
+            "The first probability is known. Spread what is left over the other depths, as evenly as the "
+            "mean allows.",
+            "Scale np.exp(-lam * depths[1:]) to sum to 1 - unpitted, put unpitted in front, and let brentq "
+            "bring the mean of the whole to `mean`. The multiplier may be negative.",
         ],
-        praise="When the mean is above the plain average of the depths, the multiplier is negative.",
+        praise="In the first case, learning that half have no pit raises the chance of the deepest one, "
+        "since the rest must make up the mean.",
     ),
     Exercise(
         name="run_probability",
