@@ -69,7 +69,7 @@ def _risk_curves(forces: Axes, risks: Axes) -> None:
     Panel(FORCE, DENSITY, xlim=(80, 500), ylim=(0, 0.021)),
     Panel("Proof load (kN)", "Breaks within 20 years (%)", xlim=(145, 340), ylim=(0.004, 40), yscale="log"),
     alt="The strength density with everything below the proof load cut away, beside the twenty-year risk, "
-    "which hardly falls until the proof load passes 220 kN.",
+    "which hardly falls until the proof load passes 200 kN.",
     controls={"proof": PROOF, "loss": LOSS},
     backdrop=_risk_curves,
 )
@@ -86,29 +86,29 @@ AMPS, VOLTS = np.arange(1.0, 6), np.array([4.06, 3.99, 3.96, 3.89, 3.85])
 
 def _readings(line: Axes, bowl: Axes) -> None:
     line.plot(AMPS, VOLTS, "o", color=BLUE, label="Reading")
-    v0, ohms = np.meshgrid(np.linspace(4.04, 4.16, 61), np.linspace(0.035, 0.065, 61))
-    squares = sum((volts - v0 + ohms * amps) ** 2 for amps, volts in zip(AMPS, VOLTS, strict=True))
-    rings = bowl.contour(v0, ohms, squares, levels=[0.0006, 0.002, 0.008, 0.025], colors=GREY, linewidths=1)
+    a, b = np.meshgrid(np.linspace(4.04, 4.16, 61), np.linspace(-0.065, -0.035, 61))
+    squares = sum((volts - a - b * amps) ** 2 for amps, volts in zip(AMPS, VOLTS, strict=True))
+    rings = bowl.contour(a, b, squares, levels=[0.0006, 0.002, 0.008, 0.025], colors=GREY, linewidths=1)
     bowl.clabel(rings, fmt="%g", fontsize=8)
 
 
 @figure(
     Panel("Current (A)", "Voltage (V)", xlim=(0, 5.5), ylim=(3.72, 4.17)),
-    Panel("V₀ (V)", "R (Ω)", xlim=(4.04, 4.16), ylim=(0.035, 0.065), title="Sum of squares (V²)"),
+    Panel("Intercept a (V)", "Slope b (V per A)", xlim=(4.04, 4.16), ylim=(-0.065, -0.035), title="Q (V²)"),
     alt="Five readings and a movable line, with the residuals drawn in. Beside them, the contours of the "
     "sum of squares are long, tilted ellipses.",
     controls={
-        "v0": slider("Voltage at no current, V₀ (V)", 4.06, 4.15, step=0.002, start=4.08),
-        "ohms": slider("Internal resistance, R (Ω)", 0.04, 0.06, step=0.001, start=0.04),
+        "a": slider("Intercept a (V)", 4.06, 4.15, step=0.002, start=4.08),
+        "b": slider("Slope b (V per A)", -0.06, -0.04, step=0.001, start=-0.04),
     },
     backdrop=_readings,
 )
-def best_line(line: Axes, bowl: Axes, v0: float, ohms: float) -> str:
-    predicted = v0 - ohms * AMPS
-    line.plot([0, 5.5], [v0, v0 - 5.5 * ohms], color=ORANGE, linestyle="-", linewidth=1.2, label="Your line")
+def best_line(line: Axes, bowl: Axes, a: float, b: float) -> str:
+    predicted = a + b * AMPS
+    line.plot([0, 5.5], [a, a + 5.5 * b], color=ORANGE, linestyle="-", linewidth=1.2, label="Your line")
     line.vlines(AMPS, predicted, VOLTS, color=RED, linewidth=2.5, label="Residual")
-    bowl.plot(v0, ohms, "D", color=ORANGE)
-    return f"Sum of squared residuals: {np.sum((VOLTS - predicted) ** 2):.5f} V²"
+    bowl.plot(a, b, "D", color=ORANGE)
+    return f"Sum of squared residuals, Q = {np.sum((VOLTS - predicted) ** 2):.5f} V²"
 
 
 RATIO = "Water / cement, by mass"
