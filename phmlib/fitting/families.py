@@ -12,6 +12,7 @@ from scipy import special
 from phmlib import distributions
 from phmlib.distributions import Distribution
 from phmlib.fitting import moments
+from phmlib.fitting.beta_likelihood import beta_information, beta_mle
 from phmlib.fitting.location_scale import (
     EXTREME_VALUE,
     NORMAL,
@@ -21,8 +22,8 @@ from phmlib.fitting.location_scale import (
     log_terms,
     surface,
 )
-from phmlib.fitting.newton import Surface, climb, symmetric
-from phmlib.fitting.observations import Observations
+from phmlib.fitting.newton import symmetric
+from phmlib.fitting.observations import Observations, dot
 from phmlib.fitting.weibull_profile import weibull_mle
 from phmlib.validation import Floats, as_bounds
 
@@ -128,9 +129,7 @@ class LocationScale(Family):
         location, spread = self.location_and_spread(*params)
         of_z = data.total(log_terms(self.standard, y.standardised(location, spread)))
         # A density of x is the density of z times dz/dx, which is 1 / spread, or 1 / (spread x) for a life.
-        return (
-            of_z - timed.sum(axis=-1) * np.log(spread) - (np.vecdot(y.values, timed) if self.is_life else 0)
-        )
+        return of_z - timed.sum(axis=-1) * np.log(spread) - (dot(y.values, timed) if self.is_life else 0)
 
     def covariance_of_a_and_b(self, data: Observations, params: Params) -> Floats:
         with np.errstate(all="ignore"):
@@ -279,32 +278,20 @@ class Beta(Family):
     def match_moments(self, mean: Any, sd: Any) -> Params:
         return moments.beta_moments((mean - self.a) / self.width, sd / self.width)
 
-    def _log_sums(self, data: Observations) -> Floats:
-        """The sums of ln u and ln(1 - u), for u on (0, 1): all that the likelihood needs of the data."""
-        distances = (data.values - self.a, self.b - data.values)
-        return np.stack([data.total(np.log(each / self.width)) for each in distances], axis=-1)
-
-    def _surface(self, log_sums: Floats, units: Any, point: Floats) -> Surface:
-        point = np.where(point > 0, point, np.nan)
-        q, r = point[..., 0], point[..., 1]
-        n = np.max(units, initial=0)  # every resample has the same number
-        height = np.vecdot(point - 1, log_sums) - n * (special.betaln(q, r) + np.log(self.width))
-        gradient = log_sums - n * (special.digamma(point) - special.digamma(q + r)[..., None])
-        of_q, of_r, of_both = special.polygamma(1, [q, r, q + r])
-        return height, gradient, n * symmetric(of_q - of_both, -of_both, of_r - of_both)
+    def _mean_logs(self, data: Observations) -> tuple[Any, Any]:
+        """The means of ln u and ln(1 - u), for u on (0, 1): all that the likelihood needs of the data."""
+        u, rest = (data.values - self.a) / self.width, (self.b - data.values) / self.width
+        return data.total(np.log(u)) / data.units, data.total(np.log(rest)) / data.units
 
     def maximise(self, data: Observations) -> Params:
-        log_sums = self._log_sums(data)
-        start = np.stack(self.match_moments(*data.mean_and_sd(ddof=0)), axis=-1)
-        top = climb(lambda point: self._surface(log_sums, data.units, point), start)
-        return top[..., 0], top[..., 1]
+        return beta_mle(*self._mean_logs(data))
 
     def log_likelihood(self, data: Observations, params: Params) -> Any:
-        return self._surface(self._log_sums(data), data.units, np.stack(params, axis=-1))[0]
+        (q, r), (log_u, log_rest) = params, self._mean_logs(data)
+        return data.units * ((q - 1) * log_u + (r - 1) * log_rest - special.betaln(q, r) - np.log(self.width))
 
     def covariance(self, data: Observations, params: Params) -> Floats:
-        _, _, information = self._surface(self._log_sums(data), data.units, np.array(params))
-        return np.asarray(np.linalg.inv(information), dtype=float)
+        return np.asarray(np.linalg.inv(data.units * symmetric(*beta_information(*params))), dtype=float)
 
     def cdf(self, x: Floats, params: Params) -> Floats:
         q, r = params

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import special
 
 from phmlib.fitting.newton import Surface, climb, symmetric
-from phmlib.fitting.observations import Flags, Observations
+from phmlib.fitting.observations import Flags, Observations, dot
 from phmlib.survival import standard_normal_hazard
 from phmlib.validation import Floats
 
@@ -150,14 +150,14 @@ def best_location(standard: Standard, y: Observations, guess: Any, spread: float
 
 def best_location_and_spread(standard: Standard, y: Observations) -> tuple[Floats, Floats]:
     """For a complete normal sample, its mean and its standard deviation with divisor n. Otherwise, climb."""
+    if standard is NORMAL and not y.censored:
+        return y.mean_and_sd(ddof=0)
     failures = y.failures
-    location = np.vecdot(y.values, y.weighted(y.failed)) / failures
+    location = dot(y.values, y.weighted(y.failed)) / failures
     offsets = y.values - location[..., None]
     # A unit withdrawn early says little about the spread, so it stays out of the first guess.
     telling = offsets * (y.failed | (offsets > 0))
-    spread = np.sqrt(np.vecdot(y.weighted(telling), telling) / failures)
-    if standard is NORMAL and not y.censored:
-        return location, spread
+    spread = np.sqrt(dot(y.weighted(telling), telling) / failures)
     if y.after is not None:  # start with no interval far out in a tail, where its curvature is inexact
         spread = abs(telling).max(axis=-1)
     unitless = y.standardised(location, spread)

@@ -13,6 +13,14 @@ Flags = NDArray[np.bool_]
 _MOST_UNITS = 1_000_000_000
 
 
+def dot(first: Any, second: Any) -> Any:
+    """The sum of products along each sample.
+
+    np.vecdot would share a long sum among threads, and waiting for them is slow on a busy machine.
+    """
+    return np.einsum("...i,...i", first, second)
+
+
 @dataclass(frozen=True, eq=False)
 class Observations:
     """One sample, or a sample in each row. Where `failed` is False the unit outlasted its value.
@@ -35,6 +43,10 @@ class Observations:
     def __getitem__(self, index: Any) -> "Observations":
         extras = (None if each is None else each[index] for each in (self.counts, self.after, self.width))
         return Observations(self.values[index], self.failed[index], *extras)
+
+    def where(self, wanted: Flags) -> "Observations":
+        """The samples that are wanted. As a rule all are, and then nothing need be copied."""
+        return self if wanted.all() else self[wanted]
 
     def counted(self, counts: Floats) -> "Observations":
         """The entries of this one sample, with new counts or with a row of counts for each resample."""

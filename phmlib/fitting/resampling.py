@@ -42,7 +42,7 @@ def refits(fitted: Fit, resamples: int, parametric: bool, rng: Seed) -> Iterator
             block = data.counted(
                 generator.multinomial(fitted.n, data.counts / fitted.n, size[0]).astype(float)
             )
-        block = block[model.has_estimate(block)]
+        block = block.where(model.has_estimate(block))
         params = solve(model, fitted.method, block)
         usable = is_usable(model, params)
         lost += size[0] - int(np.count_nonzero(usable))
@@ -51,7 +51,7 @@ def refits(fitted: Fit, resamples: int, parametric: bool, rng: Seed) -> Iterator
                 f"Over {_MOST_LOST:.0%} of the resamples have no finite estimate, so the bootstrap would "
                 "understate the uncertainty. It needs more failures, at different ages."
             )
-        yield block[usable], tuple(values[usable] for values in params)
+        yield block.where(usable), tuple(values[usable] for values in params)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

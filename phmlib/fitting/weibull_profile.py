@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from phmlib.fitting.newton import MOST_STEPS, NOT_CONVERGED
-from phmlib.fitting.observations import Observations
+from phmlib.fitting.observations import Observations, dot
 from phmlib.validation import Floats
 
 
@@ -29,14 +29,14 @@ def weibull_mle(data: Observations) -> tuple[Floats, Floats]:
 
 def _inverse_shape(data: Observations, log_x: Floats, failures: Any) -> Any:
     """Solve the equation above for s = 1 / k by Newton's method, kept inside a bracket round the root."""
-    squares, failure_mean = log_x * log_x, np.vecdot(log_x, data.weighted(data.failed)) / failures
+    squares, failure_mean = log_x * log_x, dot(log_x, data.weighted(data.failed)) / failures
     low, high = 0.0, -failure_mean  # no weighted mean of log_x exceeds 0
     s = high / (1 + failures / data.units)  # the root nears `high` as censoring grows
     for _ in range(MOST_STEPS):
         weights = data.weighted(np.exp(log_x / s[..., None]))
         total = weights.sum(axis=-1)
-        mean = np.vecdot(weights, log_x) / total
-        variance = np.vecdot(weights, squares) / total - mean * mean
+        mean = dot(weights, log_x) / total
+        variance = dot(weights, squares) / total - mean * mean
         step = (mean - failure_mean - s) / (1 + variance / (s * s))
         # Each step squares the error, so taking this last one leaves about 1e-12.
         if (abs(step) < 1e-6 * s).all():

@@ -87,6 +87,17 @@ def test_agrees_with_scipy(family, censored):
     assert ours.ppf([0.1, 0.9]) == pytest.approx(theirs.ppf([0.1, 0.9]), rel=1e-4)
 
 
+@pytest.mark.parametrize(("q", "r"), [(0.02, 0.5), (0.02, 1e5), (3, 1e8), (1e8, 1e8)])
+def test_beta_is_recovered_however_lopsided_or_narrow(q, r):
+    fitted = phmlib.fit("beta", np.clip(np.random.default_rng(1).beta(q, r, 20_000), 1e-300, 1 - 1e-15))
+    assert fitted.estimates == pytest.approx((q, r), rel=0.2)
+
+
+def test_a_beta_too_narrow_for_the_arithmetic_is_refused():
+    with pytest.raises(ValueError, match="rounding hides"):
+        phmlib.fit("beta", [1e-15, 3e-15, 4e-15])
+
+
 @pytest.mark.parametrize(("q", "r"), [(0.3, 0.4), (2, 5), (300, 40)])
 def test_beta_agrees_with_scipy(q, r):
     x = phmlib.beta(q, r, 10, 14).rvs(50, random_state=1)
