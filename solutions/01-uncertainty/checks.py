@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 import phmlib
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
+from phmlib.exercises.compare import difference
 
 FLIGHTS = phmlib.datasets.load("challenger_orings")
 DISTRESSED = FLIGHTS["n_distressed"].to_numpy()
@@ -43,6 +44,14 @@ def _most_sensors(addresses: int, risk: float) -> int:
 def _more_than(p: float, units: int, spares: int) -> float:
     """The exact probability that more than `spares` of the independent `units` need a seal."""
     return sum(math.comb(units, k) * p**k * (1 - p) ** (units - k) for k in range(spares + 1, units + 1))
+
+
+def _near_the_chance(given: float, expected: float) -> str | None:
+    """One voyage has a random outcome, so any whole number matches the whole number that stands for it."""
+    if isinstance(expected, int):
+        return None if float(given).is_integer() else "That is not a whole number."
+    problem = difference(given, expected, rtol=0, atol=0.06)  # six standard errors or more
+    return problem and f"{problem} The exact chance is {expected:.3f}."
 
 
 tutor = Tutor(
@@ -298,9 +307,9 @@ tutor = Tutor(
         key=lambda p, units, spares, _rng: _more_than(p, units, spares),
         cases=[
             Case(p=0.2, units=10, spares=2, rng=np.random.default_rng(11)),
-            Case(p=0.1, units=6, spares=0, rng=np.random.default_rng(12)),
+            Case(p=0.35, units=2, spares=0, rng=np.random.default_rng(12)),
         ],
-        atol=0.06,  # six standard errors or more
+        judge=_near_the_chance,
         mistakes=[
             Mistake(
                 "last spare counted as a shortage",
@@ -321,6 +330,12 @@ tutor = Tutor(
                 "failure and survival swapped",
                 lambda p, units, spares, _rng: _more_than(1 - p, units, spares),
                 "Your pumps need a seal with probability 1 - p. A draw falls below p with probability p.",
+            ),
+            Mistake(
+                "one voyage only",
+                lambda p, units, spares, rng: int(np.sum(rng.random(units) < p) > spares),
+                "That is a count, or the outcome of a single voyage. Simulate 2,500 voyages, and after the "
+                "loop has finished, return the fraction of them that ran short.",
             ),
         ],
         hints=[
