@@ -17,7 +17,7 @@ def pump_records() -> Floats:
     simulate = phmlib.datasets.simulate_bearing_vibration
     records = np.array([[simulate(d, rng).acceleration_g for _day in range(3)] for d in damage])
     records[5, 1, 4321] = 1.9
-    return records * loudness[:, None, None]
+    return np.asarray(records * loudness[:, None, None])
 
 
 def _top_two(scores: Floats) -> list[int]:
@@ -40,6 +40,11 @@ def _bill(lives: Floats, age: float, planned: float, failure: float) -> float:
 
 def _variance_from_totals(n: int, total: float, total_of_squares: float) -> float:
     return (total_of_squares / n - (total / n) ** 2) * n / (n - 1)
+
+
+def _mean_power(share: float, power: int) -> float:
+    """The average over the record of a power of the noise's standard deviation, 1 or 5."""
+    return float(1 - share + share * 5**power)
 
 
 IN_THE_BIN = np.count_nonzero((INTERVALS >= 50) & (INTERVALS < 75))
@@ -188,36 +193,45 @@ tutor = Tutor(
     ),
     Exercise(
         name="kurtosis",
-        key=phmlib.kurtosis,
-        cases=[Case(signal=[1.0, 1.0, 1.0, 5.0]), Case(signal=[0.1, -0.2, 0.0, 0.1, 2.0, -0.1, 0.2, -1.5])],
+        key=lambda share: 3 * _mean_power(share, 4) / _mean_power(share, 2) ** 2,
+        cases=[Case(share=0.01), Case(share=0.5), Case(share=0.0)],
         mistakes=[
             Mistake(
                 "excess for plain kurtosis",
-                lambda signal: phmlib.kurtosis(signal) - 3,
-                "That is the excess kurtosis, SciPy's default, which is 3 less. Normal noise should score 3.",
+                lambda share: 3 * _mean_power(share, 4) / _mean_power(share, 2) ** 2 - 3,
+                "That is the excess kurtosis, which is 3 less. With no ringing at all, the score should be 3.",
             ),
             Mistake(
-                "divisor n - 1 in a moment",
-                lambda signal: phmlib.central_moment(signal, 4) / phmlib.variance(signal) ** 2,
-                "You used the sample variance below the line. Both central moments divide by n.",
+                "kurtoses averaged",
+                lambda _share: 3.0,
+                "Each part alone scores 3, but ratios do not average. Find m2 and m4 for the whole record, "
+                "and divide afterwards.",
+            ),
+            Mistake(
+                "m4 taken as the sd to the fourth",
+                lambda share: _mean_power(share, 4) / _mean_power(share, 2) ** 2,
+                "That suits a signal that jumps between plus and minus its standard deviation. If normal "
+                "noise has a kurtosis of 3, what is its m4?",
             ),
             Mistake(
                 "m2 not squared",
-                lambda signal: phmlib.central_moment(signal, 4) / phmlib.central_moment(signal, 2),
-                "That ratio still has units of g squared. What power of m2 cancels the units of m4?",
+                lambda share: 3 * _mean_power(share, 4) / _mean_power(share, 2),
+                "That ratio still has squared units. What power of m2 cancels the units of m4?",
             ),
             Mistake(
-                "mean not removed",
-                lambda signal: np.mean(signal**4) / np.mean(signal**2) ** 2,
-                "You took powers of the values themselves, so a sensor's offset would change the result. "
-                "Subtract the mean first.",
+                "standard deviations averaged",
+                lambda share: 3 * _mean_power(share, 4) / _mean_power(share, 1) ** 4,
+                "You averaged the two standard deviations. m2 is an average of squares, so average the "
+                "two variances.",
             ),
         ],
         hints=[
-            "Begin with the deviations from the mean. Everything else is an average of their powers.",
-            "Kurtosis is m4 / m2**2, where mj is the mean of deviations**j.",
+            "Find m2 and m4 for the quiet part and for the ringing part. Each is an average over time, so "
+            "the whole record's is a weighted average of the two.",
+            "Normal noise has m2 = sd**2 and m4 = 3 * sd**4. Weight them by 1 - share and share, and return "
+            "m4 / m2**2.",
         ],
-        praise="Neither a sensor's gain nor its offset can change this number. You will need it in exercise 8.",
+        praise="Ringing 1% of the time scores 14, and half of the time under 6: the lesson's rise and fall.",
     ),
     Exercise(
         name="logger_sd",
@@ -278,7 +292,7 @@ tutor = Tutor(
             Mistake(
                 "failure at the planned age",
                 lambda lives, age, planned, failure: (
-                    np.where(lives < age, failure, planned).sum() / np.minimum(lives, age).sum()
+                    np.sum(np.where(lives < age, failure, planned)) / np.minimum(lives, age).sum()
                 ),
                 "A bearing whose life equals `age` counts as a failure here.",
             ),
