@@ -32,7 +32,7 @@ def gearbox_survey() -> pd.DataFrame:
 
 
 def _best_by(score: Callable[[pd.Series, pd.Series], float], survey: pd.DataFrame) -> str:
-    return str(max(survey.columns[:-1], key=lambda name: abs(score(survey[name], survey["wear_um"]))))
+    return max(map(str, survey.columns[:-1]), key=lambda name: abs(score(survey[name], survey["wear_um"])))
 
 
 def _pad_cdf(x: float) -> float:
@@ -58,6 +58,15 @@ def _covariance_of_table(x: Floats, y: Floats, joint: Floats) -> float:
     return float(x @ joint @ y - (x @ of_x) * (y @ of_y))
 
 
+def _masses(cdf: Floats) -> Floats:
+    """The joint mass function behind a joint CDF, with rounding errors below zero removed."""
+    return np.diff(np.diff(cdf, axis=0, prepend=0), axis=1, prepend=0).clip(0)
+
+
+def _correlation(first: float, second: float, growth: float) -> float:
+    return (first**2 + second**2 - growth**2) / (2 * first * second)
+
+
 def _mean_load(density: Curve, low: float, high: float) -> float:
     return phmlib.expectation(lambda load: load, density, low, high)
 
@@ -69,29 +78,36 @@ def _spares(mass: Floats, enough: Floats) -> int:
 tutor = Tutor(
     Exercise(
         name="p_moderate",
-        key=lambda: _pad_cdf(1.2) - _pad_cdf(0.5),
+        key=lambda: (_pad_cdf(1.2) - _pad_cdf(0.5)) / _pad_cdf(1.2),
         mistakes=[
             Mistake(
-                "lower end ignored",
-                lambda: _pad_cdf(1.2),
-                "That is F(1.2), which also counts the pads worn by 0.5 mm or less.",
+                "joint for conditional",
+                lambda: _pad_cdf(1.2) - _pad_cdf(0.5),
+                "That is the share of all the pads that are worn between 0.5 and 1.2 mm. We asked for a "
+                "share of those that go back in.",
+            ),
+            Mistake(
+                "scrapped pads counted",
+                lambda: 1 - _pad_cdf(0.5),
+                "That is every pad worn by more than 0.5 mm, including those that were scrapped.",
+            ),
+            Mistake(
+                "condition reversed",
+                lambda: (_pad_cdf(1.2) - _pad_cdf(0.5)) / (1 - _pad_cdf(0.5)),
+                "That is the share of the pads worn beyond 0.5 mm that go back in. Condition the other way.",
             ),
             Mistake(
                 "density for probability",
-                lambda: _pad_density(1.2) - _pad_density(0.5),
-                "You subtracted two heights of the density. Probability is the area between them.",
-            ),
-            Mistake(
-                "complement",
-                lambda: 1 - _pad_cdf(1.2) + _pad_cdf(0.5),
-                "That is the chance that the wear falls outside the interval.",
+                lambda: (_pad_density(1.2) - _pad_density(0.5)) / _pad_density(1.2),
+                "You worked with heights of the density. Probability is the area under it.",
             ),
         ],
         hints=[
-            "You need the area under f between 0.5 and 1.2.",
-            "integrate.quad(f, a, b) returns two numbers, and the area is the first. Or find F by hand.",
+            "Sketch f. Shade the pads that go back in, and then the part of those worn beyond 0.5 mm.",
+            "Divide the area from 0.5 to 1.2 by the area from 0 to 1.2. integrate.quad(f, a, b) returns two "
+            "numbers, and the area is the first.",
         ],
-        praise="About half of the pads are in this band, which covers 35% of the range.",
+        praise="This band holds half of all the pads, but three quarters of those that go back in.",
     ),
     Exercise(
         name="constant",
@@ -188,32 +204,43 @@ tutor = Tutor(
     ),
     Exercise(
         name="marginals",
-        key=phmlib.marginals,
-        parts=["the mass function of the rows", "the mass function of the columns"],
-        cases=[Case(counts=[[10, 30, 20], [5, 15, 20]]), Case(counts=[[8, 2], [6, 24]])],
+        key=lambda cdf: phmlib.marginals(_masses(cdf)),
+        parts=["the mass function of X", "the mass function of Y"],
+        cases=[Case(cdf=[[0.1, 0.4, 0.6], [0.15, 0.6, 1.0]]), Case(cdf=[[0.2, 0.25], [0.35, 1.0]])],
         mistakes=[
             Mistake(
                 "axes swapped",
-                lambda counts: phmlib.marginals(counts)[::-1],
-                "Those are the right two, in the wrong order. sum(axis=1) adds along each row, and so gives "
-                "one number for each row.",
+                lambda cdf: phmlib.marginals(_masses(cdf))[::-1],
+                "Those are the right two, in the wrong order. X is the row number, so its values run down "
+                "a column.",
             ),
             Mistake(
-                "counts for probabilities",
-                lambda counts: (counts.sum(axis=1), counts.sum(axis=0)),
-                "Those are the totals. A mass function adds up to 1.",
+                "CDF for mass",
+                lambda cdf: (cdf[:, -1], cdf[-1, :]),
+                "Those are the two marginal CDFs. The masses are their jumps.",
             ),
             Mistake(
-                "averaged for summed",
-                lambda counts: (counts.mean(axis=1) / counts.sum(), counts.mean(axis=0) / counts.sum()),
-                "You averaged over the other variable. Its values exclude each other, so their masses add.",
+                "totals added again",
+                lambda cdf: (cdf.sum(axis=1), cdf.sum(axis=0)),
+                "Adding along rows suits a table of masses. Each entry here is a running total already.",
+            ),
+            Mistake(
+                "totals added again and rescaled",
+                phmlib.marginals,
+                "You treated the entries as counts, but each includes all those before it. Which entries "
+                "put no limit on Y at all?",
+            ),
+            Mistake(
+                "first mass lost",
+                lambda cdf: (np.diff(cdf[:, -1]), np.diff(cdf[-1, :])),
+                "You have lost the mass at 0, which is the first jump, up from nothing. Use prepend=0.",
             ),
         ],
         hints=[
-            "Divide the table by its grand total to get the joint mass function.",
-            "Sum along each row (axis=1) for the first result, and down each column (axis=0) for the second.",
+            "Y is certain to be at or below its largest value. What, then, does the last column hold?",
+            "cdf[:, -1] is the CDF of X, and a mass is the jump from one value of a CDF to the next.",
         ],
-        praise="Two short lists came out of a whole table, so something has been lost. Exercise 6 measures it.",
+        praise="You needed only two edges of the table. The rest describes dependence, which exercise 6 measures.",
     ),
     Exercise(
         name="table_covariance",
@@ -250,40 +277,41 @@ tutor = Tutor(
     ),
     Exercise(
         name="correlation",
-        key=phmlib.correlation,
+        key=_correlation,
         cases=[
-            Case(x=[0.2, 0.4, 0.6], y=[0.5, 0.4, 0.9]),
-            Case(x=[10.0, 20.0, 30.0, 40.0, 55.0], y=[9.1, 7.0, 7.4, 3.9, 4.2]),
+            Case(first=0.2, second=0.2, growth=0.163),
+            Case(first=3.0, second=5.0, growth=7.0),
+            Case(first=0.1, second=0.4, growth=0.32),
         ],
         mistakes=[
             Mistake(
-                "mixed divisors",
-                lambda x, y: phmlib.covariance(x, y) / (x.std() * y.std()),
-                "Your covariance divides by n - 1 and your standard deviations by n, which can give a result "
-                "above 1. Use the same divisor in all three, and it cancels.",
-            ),
-            Mistake(
-                "mixed divisors, the other way",
-                lambda x, y: phmlib.covariance(x, y, "n") / (phmlib.sd(x) * phmlib.sd(y)),
-                "Your covariance divides by n and your standard deviations by n - 1, so even a straight line "
-                "would fall short of 1. Use the same divisor in all three.",
-            ),
-            Mistake(
                 "covariance for correlation",
-                phmlib.covariance,
+                lambda first, second, growth: first * second * _correlation(first, second, growth),
                 "That is the covariance, which depends on the units. Divide by both standard deviations.",
             ),
             Mistake(
-                "the whole matrix",
-                np.corrcoef,
-                "np.corrcoef returns a table of every pair. You want the one entry that pairs x with y.",
+                "cross term counted once",
+                lambda *sds: 2 * _correlation(*sds),
+                "That is twice too large, and could exceed 1. The square of a difference has the cross "
+                "term twice.",
+            ),
+            Mistake(
+                "sum for difference",
+                lambda *sds: -_correlation(*sds),
+                "The sign is wrong. If X and Y move together, does their difference scatter more or less?",
+            ),
+            Mistake(
+                "standard deviations for variances",
+                lambda first, second, growth: (first + second - growth) / (2 * first * second),
+                "Expanding the square relates the three variances. Square each standard deviation first.",
             ),
         ],
         hints=[
-            "Start with both sets of deviations, and the sum of their products.",
-            "Divide that by np.sqrt(np.sum(dx**2) * np.sum(dy**2)). No n is needed at all.",
+            "The growth's deviation is Y's deviation less X's. Square that, and name the expectation of "
+            "each of the three terms.",
+            "growth**2 = first**2 + second**2 - 2 * covariance. Solve for the covariance, then remove its units.",
         ],
-        praise="Take it with you to the next exercise, but do not believe all that it says.",
+        praise="The more alike the rings' growth, the better the first measurement foretells the second.",
     ),
     Exercise(
         name="best_reading",
