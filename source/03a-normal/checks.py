@@ -33,8 +33,9 @@ def _clearance_variance(bore: Distribution, shaft: Distribution, rho: float) -> 
     return float(bore.var() + shaft.var() - 2 * rho * bore.std() * shaft.std())
 
 
-def _exact_readings(sigma: float, margin: float, probability: float) -> float:
-    return float((Z.ppf((1 + probability) / 2) * sigma / margin) ** 2)
+def _roughest(others: Floats, n: int, limit: float, risk: float) -> float:
+    left_over = (limit / Z.isf(risk / 2)) ** 2 - np.sum(others**2)
+    return float(np.sqrt(n * max(left_over, 0)))
 
 
 def _run_out(life: Distribution, n: int, mission: float, _rng: object = None) -> float:
@@ -257,47 +258,50 @@ tutor = Tutor(
         praise="The shared error grows as n and the separate ones as its root, so in a tall pack the sheet wins.",
     ),
     Exercise(
-        name="readings_needed",
-        key=lambda *inputs: int(np.ceil(_exact_readings(*inputs))),
+        name="roughest_laser",
+        key=_roughest,
         may_use=TOOLS,
+        rtol=1e-3,  # allows a search
+        atol=0.01,
         cases=[
-            Case(sigma=6.0, margin=5.7, probability=0.9),
-            Case(sigma=30.0, margin=12.0, probability=0.95),
-            Case(sigma=0.4, margin=0.1, probability=0.99),
-            Case(sigma=1.0, margin=5.0, probability=0.9),
+            Case(others=[20.0, 10.0], n=3, limit=100.0, risk=0.001),
+            Case(others=[12.0, 6.0, 4.0], n=4, limit=50.0, risk=0.02),
+            Case(others=[25.0, 20.0], n=5, limit=100.0, risk=0.001),
         ],
         mistakes=[
             Mistake(
                 "one tail only",
-                lambda sigma, margin, p: int(np.ceil((Z.ppf(p) * sigma / margin) ** 2)),
-                "You put all the misses in one tail. The mean can miss on either side.",
+                lambda others, n, limit, risk: _roughest(others, n, limit, 2 * risk),
+                "You put the whole risk in one tail. A job can be out of line in either direction.",
+            ),
+            Mistake(
+                "standard deviations subtracted",
+                lambda others, n, limit, risk: np.sqrt(n) * max(limit / Z.isf(risk / 2) - others.sum(), 0),
+                "You took standard deviations off the allowance. It is variances that add, and so subtract.",
+            ),
+            Mistake(
+                "averaging ignored",
+                lambda others, _n, limit, risk: _roughest(others, 1, limit, risk),
+                "That is the scatter allowed in the mean of the n readings. One reading may scatter more.",
             ),
             Mistake(
                 "scatter divided by n",
-                lambda *inputs: int(np.ceil(np.sqrt(_exact_readings(*inputs)))),
-                "It is the variance that falls as 1/n. The standard deviation falls as its square root.",
+                lambda others, n, limit, risk: _roughest(others, n**2, limit, risk),
+                "Averaging divides the variance by n, and the standard deviation only by its square root.",
             ),
             Mistake(
-                "rounded to nearest",
-                lambda *inputs: round(_exact_readings(*inputs)),
-                "Rounding to the nearest whole number can leave you short of the probability. Round up.",
-            ),
-            Mistake(
-                "rounded down",
-                lambda *inputs: int(_exact_readings(*inputs)),
-                "int drops the fraction, which leaves you one reading short. np.ceil rounds up.",
-            ),
-            Mistake(
-                "not rounded",
-                _exact_readings,
-                "Nobody can take part of a reading. Return the next whole number up.",
+                "whole stack averaged",
+                lambda others, n, limit, risk: _roughest(others / np.sqrt(n), n, limit, risk),
+                "You divided every variance by n. Reading again does nothing to the other errors.",
             ),
         ],
         hints=[
-            "The mean has standard deviation sigma / sqrt(n). How many of those must fit inside the margin?",
-            "With z the (1 + probability) / 2 quantile of N(0, 1), solve z * sigma / sqrt(n) <= margin for n.",
+            "Work backwards. How large may the standard deviation of the whole stack be? How much of its "
+            "variance do the other errors use up?",
+            "With z the 1 - risk / 2 quantile of N(0, 1), solve sigma**2 / n + sum(others**2) = (limit / z)**2. "
+            "Check that something is left before you take the root.",
         ],
-        praise="The margin enters as a square, so one more decimal place costs a hundred times the readings.",
+        praise="With three readings the lesson's workshop could use a laser of 35.6 µm, so its 30 has room to spare.",
     ),
     Exercise(
         name="p_run_out",
