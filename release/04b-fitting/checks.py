@@ -29,15 +29,27 @@ def _b_life(shape: float, scale: float, fraction: float) -> float:
     return float(scale * (-np.log1p(-fraction)) ** (1 / shape))
 
 
-def _widest(x: Floats, model: Distribution, offsets: list[int]) -> tuple[float, float]:
-    """The widest gap and its place, measuring to the tops of the steps (offset 1) or their feet (0)."""
-    gaps = np.max([abs((np.arange(len(x)) + up) / len(x) - model.cdf(x)) for up in offsets], axis=0)
-    return float(gaps.max()), float(x[gaps.argmax()])
+def _widest(x: Floats, model: Distribution, offsets: list[int]) -> tuple[float, float, str]:
+    """The widest gap, its place and its side, measuring to the steps' tops (offset 1) or feet (0)."""
+    gaps = np.array([(np.arange(len(x)) + up) / len(x) - model.cdf(x) for up in offsets])
+    widest = np.abs(gaps).argmax()
+    gap = float(gaps.flat[widest])
+    return abs(gap), float(x[widest % len(x)]), "optimistic" if gap > 0 else "pessimistic"
 
 
-def _gap_and_place(x: Floats, model: Distribution) -> tuple[float, float]:
+def _gap(x: Floats, model: Distribution) -> tuple[float, float, str]:
     test = phmlib.ks_test(x, model)
-    return test.statistic, test.widest_at
+    return test.statistic, test.widest_at, _widest(np.sort(x), model, [0, 1])[2]
+
+
+def _side_reversed(x: Floats, model: Distribution) -> tuple[float, float, str]:
+    gap, place, side = _gap(x, model)
+    return gap, place, "optimistic" if side == "pessimistic" else "pessimistic"
+
+
+def _place_unsorted(x: Floats, model: Distribution) -> tuple[float, float, str]:
+    gap, place, side = _gap(x, model)
+    return gap, x[np.sort(x).searchsorted(place)], side
 
 
 def _counts(x: Floats, cuts: Floats, model: Distribution, start: float = -np.inf) -> Floats:
@@ -70,9 +82,22 @@ def _simulation_case(x: list[float], rows: int) -> Case:
 
 
 @cache
-def _resampled_cv() -> Floats:
-    resamples = np.random.default_rng(4).choice(INTERVALS, (5000, INTERVALS.size))
-    return np.asarray(resamples.std(axis=1, ddof=1) / resamples.mean(axis=1))
+def _cv_error(family: str | None = None) -> float:
+    """By resampling the strengths, or by drawing from a family fitted to them."""
+    rng, size = np.random.default_rng(4), (5000, STRENGTHS.size)
+    if family is None:
+        samples = rng.choice(STRENGTHS, size)
+    else:
+        samples = phmlib.fit(family, STRENGTHS).distribution.rvs(size=size, random_state=rng)
+    return float(np.std(samples.std(axis=1, ddof=1) / samples.mean(axis=1)))
+
+
+def _family_assumed(family: str, described: str) -> Mistake:
+    return Mistake(
+        f"{family} assumed",
+        lambda: _cv_error(family),
+        f"That is about what you get by assuming {described}. Draw from the 126 strengths themselves.",
+    )
 
 
 def _design(family: str, strength: float | None = None) -> tuple[str, float, float]:
@@ -161,8 +186,9 @@ tutor = Tutor(
     ),
     Exercise(
         name="widest_gap",
-        key=_gap_and_place,
-        parts=["the gap D", "the value at which it occurs"],
+        key=_gap,
+        parts=["the gap D", "the value at which it occurs", "the side"],
+        options=["optimistic", "pessimistic"],
         cases=[
             Case(x=[10.3, 9.3, 11.2, 8.8, 9.5, 9.0], model=stats.norm(9, 1)),
             Case(x=[95.0, 20.0, 310.0, 45.0, 60.0], model=stats.expon(scale=200)),
@@ -186,19 +212,23 @@ tutor = Tutor(
             ),
             Mistake(
                 "place read from the unsorted values",
-                lambda x, model: (
-                    _gap_and_place(x, model)[0],
-                    x[np.sort(x).searchsorted(_gap_and_place(x, model)[1])],
-                ),
+                _place_unsorted,
                 "The gap is right, but you looked up its position in the unsorted values.",
+            ),
+            Mistake(
+                "CDF read as reliability",
+                _side_reversed,
+                "The numbers are right, but a CDF counts failures. Is a model that runs above the staircase "
+                "expecting too many of them, or too few?",
             ),
         ],
         hints=[
             "Sort the values. Each then has two gaps, to the top and to the foot of its step: "
             "keep the larger.",
-            "With i = np.arange(1, n + 1), the gaps are np.maximum(i / n - F, F - (i - 1) / n).",
+            "With i = np.arange(1, n + 1), the gaps are i / n - F and F - (i - 1) / n. The first kind "
+            "means that more parts had failed than the model expected.",
         ],
-        praise="The place matters as much as the size: it tells you which ages the model gets wrong.",
+        praise="D alone cannot say whether a model wastes parts or lets them fail. The place and the side can.",
     ),
     Exercise(
         name="binned_chi_square",
@@ -314,8 +344,8 @@ tutor = Tutor(
     ),
     Exercise(
         name="cv_error",
-        key=lambda: _resampled_cv().std(),
-        rtol=0.12,  # 2,000 resamples scatter by 1.6%, so this is over six standard deviations
+        key=_cv_error,
+        rtol=0.14,  # 2,000 resamples scatter by 1.7%: over six of those, after the key's own chance error
         may_use=[phmlib.cv, phmlib.sd, phmlib.mean],
         mistakes=[
             Mistake(
@@ -325,29 +355,32 @@ tutor = Tutor(
             ),
             Mistake(
                 "divided by the root of n",
-                lambda: _resampled_cv().std() / np.sqrt(INTERVALS.size),
-                "Each resampled value already comes from 205 intervals. Their standard deviation is the "
+                lambda: _cv_error() / np.sqrt(STRENGTHS.size),
+                "Each resampled value already comes from 126 strengths. Their standard deviation is the "
                 "standard error, with no further division by the root of n.",
             ),
             Mistake(
                 "divided by the root of the resamples",
-                lambda: _resampled_cv().std() / np.sqrt(2000),
+                lambda: _cv_error() / np.sqrt(2000),
                 "Do not divide by the root of the number of resamples: more computing is not more data.",
             ),
             Mistake(
                 "estimate for its error",
-                lambda: phmlib.cv(INTERVALS),
+                lambda: phmlib.cv(STRENGTHS),
                 "That is the coefficient of variation itself. How much does it scatter between resamples?",
             ),
+            _family_assumed("normal", "a normal"),
+            _family_assumed("lognormal", "a lognormal"),
+            _family_assumed("weibull", "a Weibull or a Rayleigh"),
+            _family_assumed("exponential", "an exponential"),
         ],
         hints=[
-            "Draw 205 intervals with replacement and compute s / mean. Do that 2,000 times.",
-            "rng.choice(intervals, size=(2000, 205)) holds one resample a row. Take std and "
+            "Draw 126 strengths with replacement and compute s / mean. Do that 2,000 times.",
+            "rng.choice(strengths, size=(2000, 126)) holds one resample a row. Take std and "
             "mean with axis=1, "
             "and then the standard deviation of their 2,000 ratios.",
         ],
-        praise="The observed 1.14 is about two standard errors above the exponential's 1: a "
-        "hint, and no more.",
+        praise="So the coefficient is 0.56, give or take 0.024. The same two lines would serve for a median.",
     ),
     Exercise(
         name="design_strength",
