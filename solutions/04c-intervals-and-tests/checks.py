@@ -12,6 +12,7 @@ CRACKS = _GROWTH["crack_length_in"].to_numpy()[_GROWTH["cycles"].to_numpy() == 5
 READINGS = np.array([6.41, 6.44, 6.39, 6.44])
 BEFORE = np.array([4.1, 7.8, 2.9, 6.3, 9.4, 3.6, 5.2, 8.1])
 AFTER = np.array([3.7, 7.0, 3.1, 5.6, 8.8, 3.9, 4.7, 7.9])
+BROKEN_BY = {"at least": "less", "at most": "greater", "exactly": "two-sided"}
 
 
 def weld_strengths() -> Floats:
@@ -49,8 +50,8 @@ def _tail_area(t: float, df: float, alternative: str) -> float:
     return {"less": lower, "greater": upper, "two-sided": 2 * min(lower, upper)}[alternative]
 
 
-def _p_value(n: int, mean: float, s: float, mu0: float, alternative: str) -> float:
-    return _tail_area(_t(n, mean, s, mu0), n - 1, alternative)
+def _p_value(n: int, mean: float, s: float, mu0: float, requirement: str) -> float:
+    return _tail_area(_t(n, mean, s, mu0), n - 1, BROKEN_BY[requirement])
 
 
 def _verdict(p: float) -> tuple[float, str]:
@@ -226,24 +227,24 @@ tutor = Tutor(
         name="p_value",
         key=_p_value,
         cases=[
-            Case(n=9, mean=50.03, s=0.04, mu0=50.0, alternative="two-sided"),
-            Case(n=5, mean=49.96, s=0.05, mu0=50.0, alternative="two-sided"),
-            Case(n=6, mean=9.7, s=0.9, mu0=10.0, alternative="less"),
-            Case(n=12, mean=73.0, s=4.0, mu0=70.0, alternative="greater"),
-            Case(n=6, mean=10.8, s=0.9, mu0=10.0, alternative="less"),
-            Case(n=4, mean=68.0, s=3.0, mu0=70.0, alternative="greater"),
+            Case(n=9, mean=50.03, s=0.04, mu0=50.0, requirement="exactly"),
+            Case(n=5, mean=49.96, s=0.05, mu0=50.0, requirement="exactly"),
+            Case(n=6, mean=9.7, s=0.9, mu0=10.0, requirement="at least"),
+            Case(n=12, mean=73.0, s=4.0, mu0=70.0, requirement="at most"),
+            Case(n=6, mean=10.8, s=0.9, mu0=10.0, requirement="at least"),
+            Case(n=4, mean=68.0, s=3.0, mu0=70.0, requirement="at most"),
         ],
         mistakes=[
             Mistake(
                 "two-sided p not doubled",
-                lambda *test: _p_value(*test) / (2 if test[-1] == "two-sided" else 1),
+                lambda *test: _p_value(*test) / (2 if test[-1] == "exactly" else 1),
                 "A two-sided test counts a statistic this far out in either direction, so it has two tails.",
             ),
             Mistake(
                 "absolute value left out",
                 lambda *test: (
                     2 * _tail_area(_t(*test[:-1]), test[0] - 1, "greater")
-                    if test[-1] == "two-sided"
+                    if test[-1] == "exactly"
                     else _p_value(*test)
                 ),
                 "For a negative t, twice the area to its right is more than 1. Use the absolute value of t.",
@@ -251,31 +252,31 @@ tutor = Tutor(
             Mistake(
                 "tail chosen by the data",
                 lambda *test: (
-                    _tail_area(_t(*test[:-1]), test[0] - 1, "two-sided")
-                    / (1 if test[-1] == "two-sided" else 2)
+                    _tail_area(_t(*test[:-1]), test[0] - 1, "two-sided") / (1 if test[-1] == "exactly" else 2)
                 ),
-                "You always take the smaller tail. The alternative fixes the side: data that point the other "
+                "You always take the smaller tail. The requirement fixes the side: data that point the other "
                 "way must give a p-value above one half.",
             ),
             Mistake(
-                "tails swapped",
-                lambda *test: _p_value(*test) if test[-1] == "two-sided" else 1 - _p_value(*test),
-                "Your one-sided tails are swapped. 'less' is supported by low values of t, the area to the left.",
+                "requirement taken for the alternative",
+                lambda *test: _p_value(*test) if test[-1] == "exactly" else 1 - _p_value(*test),
+                "Your one-sided tails are swapped. The shop looks for evidence against the requirement, "
+                "and it is low values that count against 'at least'.",
             ),
             Mistake(
                 "z for t",
-                lambda *test: _tail_area(_t(*test[:-1]), np.inf, test[-1]),
+                lambda *test: _tail_area(_t(*test[:-1]), np.inf, BROKEN_BY[test[-1]]),
                 "Those are areas under the normal curve. With s in place of sigma, use t with n - 1 degrees.",
             ),
             Mistake(
                 "root n left out",
-                lambda n, mean, s, mu0, alternative: _tail_area((mean - mu0) / s, n - 1, alternative),
+                lambda n, mean, s, mu0, requirement: _p_value(n, mean, s * np.sqrt(n), mu0, requirement),
                 "You counted standard deviations of one value. The statistic counts standard errors of the mean.",
             ),
         ],
         hints=[
-            "Find t first, with its sign. Then sketch the density and shade the side that the alternative names.",
-            "Use stats.t.cdf(t, n - 1) for 'less', stats.t.sf for 'greater', and twice sf of abs(t) otherwise.",
+            "The requirement is the null hypothesis. Find t, with its sign, and ask which values would break it.",
+            "Use stats.t.cdf(t, n - 1) for 'at least', sf for 'at most', and twice sf of abs(t) otherwise.",
         ],
         praise="Nine bores averaging 50.03 mm with s = 0.04 give p = 0.055: suspicious, yet not below 0.05.",
     ),
