@@ -32,7 +32,9 @@ def gearbox_survey() -> pd.DataFrame:
 
 
 def _best_by(score: Callable[[pd.Series, pd.Series], float], survey: pd.DataFrame) -> str:
-    return max(map(str, survey.columns[:-1]), key=lambda name: abs(score(survey[name], survey["wear_um"])))
+    readings = survey.drop(columns="wear_um").items()
+    scores = {str(name): abs(score(column, survey["wear_um"])) for name, column in readings}
+    return max(scores, key=lambda name: scores[name])
 
 
 def _pad_cdf(x: float) -> float:
