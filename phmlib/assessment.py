@@ -11,6 +11,7 @@ from phmlib.fitting.observations import Observations, observe
 from phmlib.fitting.ranking import Ranking, rank_families
 from phmlib.nonparametric import kaplan_meier
 from phmlib.results import Result
+from phmlib.validation import as_number, as_probabilities
 
 FAMILIES = ("weibull", "lognormal", "normal", "exponential")
 CLEAR_LEAD = 2  # in AIC
@@ -45,6 +46,7 @@ class Assessment(Result):
 
     def age_when_failed(self, fraction: float) -> float | None:
         """The first age at which Kaplan-Meier has `fraction` failed, or None if it never gets there."""
+        fraction = float(as_probabilities(as_number(fraction, "fraction"), "fraction"))
         steps = kaplan_meier(self.data.values, self.data.failed, counts=self.data.counts)
         reached = steps.ages[1 - steps.reliability >= fraction - 1e-12]
         return float(reached[0]) if reached.size else None

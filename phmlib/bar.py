@@ -11,7 +11,8 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy import linalg
 
-from phmlib.validation import Floats, as_parameter
+from phmlib.guards import as_list_of
+from phmlib.validation import Floats, as_number, as_positive
 
 Values = Floats | float
 
@@ -40,7 +41,7 @@ class Bar:
 
     def __post_init__(self) -> None:
         for name in ("length", "width", "thickness", "density"):
-            as_parameter(getattr(self, name), name, positive=True)
+            as_positive(getattr(self, name), name)
         if not self.thickness <= self.width < self.length:
             raise ValueError("A bar needs thickness <= width < length. Check their order and their units.")
 
@@ -54,17 +55,19 @@ class Bar:
 
     def wave_speed(self, E: Values) -> Values:
         """c = sqrt(E / density), in m/s."""
-        return np.sqrt(E * (PASCALS_PER_PSI / self.density))
+        speed: Values = np.sqrt(np.asarray(E, dtype=float) * (PASCALS_PER_PSI / self.density))
+        return speed
 
     def bending(self, E: Values, mode: int = 1) -> Values:
         """The first or second bending frequency of a thin beam, in Hz."""
-        if mode not in _BENDING_ROOTS:
+        if as_number(mode, "mode") not in _BENDING_ROOTS:
             raise ValueError(f"mode must be 1 or 2, not {mode!r}.")
         factor = _BENDING_ROOTS[mode] ** 2 * self.thickness / (2 * np.pi * self.length**2 * 12**0.5)
         return self.wave_speed(E) * float(factor)
 
     def torsion(self, E: Values, nu: Values) -> Values:
         """The first torsion frequency, in Hz, with the sections free to warp."""
+        nu = np.asarray(nu, dtype=float)
         return self.wave_speed(E) / (2 * self.length) * np.sqrt(self.torsion_ratio / 2 / (1 + nu))
 
     def formulas(self, E: Values, nu: Values) -> tuple[Values, Values]:
@@ -81,7 +84,7 @@ class Bar:
         """
         if np.ndim(E) or np.ndim(nu):
             raise ValueError("solid takes one E and one nu. For arrays, use calibration.fit_surrogate first.")
-        if not (0 < E < np.inf and -1 < nu < 0.5):
+        if not (as_number(E, "E") > 0 and -1 < as_number(nu, "nu") < 0.5):
             raise ValueError(f"A solid needs E above 0 and nu between -1 and 0.5, not E = {E}, nu = {nu}.")
         if self.length > _MOST_SLENDER * self.thickness:
             raise ValueError(
@@ -90,6 +93,7 @@ class Bar:
             )
         if isinstance(modes, str):
             raise ValueError(f"modes must be a tuple of names. For one mode, pass ({modes!r},).")
+        modes = tuple(as_list_of(modes, str, "modes", "a name"))
         if unknown := set(modes) - set(_SYMMETRY):
             raise ValueError(f"There is no mode called {unknown.pop()!r}. Choose from {list(_SYMMETRY)}.")
         roots = np.sqrt([self._lowest_eigenvalue(nu, _SYMMETRY[mode]) for mode in modes])

@@ -13,9 +13,17 @@ from numpy.typing import ArrayLike
 from scipy import optimize
 
 from phmlib.bar import Values
+from phmlib.guards import require_moderate
 from phmlib.posterior import GridPosterior, grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter
+from phmlib.validation import (
+    Floats,
+    as_floats,
+    as_parameter,
+    number_or_array,
+    require_broadcast,
+    require_function,
+)
 
 Model = Callable[[Values, Values], Sequence[Values]]
 
@@ -40,15 +48,18 @@ def synthetic_frequencies() -> Floats:
 
 def shear_modulus(E: Values, nu: Values) -> Values:
     """G = E / (2(1 + nu)) for an isotropic material, in the unit of E."""
-    return E / (2 * (1 + nu))
+    E, nu = as_floats(E, "E"), as_floats(nu, "nu")
+    require_broadcast(E=E, nu=nu)
+    return number_or_array(E / (2 * (1 + nu)))
 
 
-def fit_surrogate(costly: Callable[[float, float], ArrayLike]) -> Model:
+def fit_surrogate(costly: Callable[[float, float], ArrayLike | Sequence[Values]]) -> Model:
     """A quick model from seven runs of `costly(E, nu)`, a linear elastic model of one material.
 
     Such frequencies are exactly sqrt(E) g(nu), so only g is fitted: a cubic for each mode. `costly` must
     return its modes in order of shape, never sorted. Outside the prior's range of nu the surrogate gives nan.
     """
+    require_function(costly, "costly", "E", "nu")
     E, (low, high) = PRIOR["E"][0], PRIOR["nu"]
     nodes = np.linspace(low, high, 7)
     runs = np.array([costly(E, nu) for nu in nodes])
@@ -63,6 +74,7 @@ def fit_surrogate(costly: Callable[[float, float], ArrayLike]) -> Model:
     cubics = coefficients.T.tolist()
 
     def surrogate(E: Values, nu: Values) -> list[Values]:
+        E, nu = np.asarray(E, dtype=float), np.asarray(nu, dtype=float)
         root = np.sqrt(E) * np.where((low <= nu) & (nu <= high), 1, np.nan)
         return [root * (((a * nu + b) * nu + c) * nu + d) for a, b, c, d in cubics]
 
@@ -71,12 +83,14 @@ def fit_surrogate(costly: Callable[[float, float], ArrayLike]) -> Model:
 
 def _as_table(frequencies: ArrayLike, model: Model) -> Floats:
     table = np.atleast_2d(as_parameter(frequencies, "frequencies", positive=True))
+    require_function(model, "model", "E", "nu")
     modes = len(model(PRIOR["E"][0], PRIOR["nu"][0]))
     if table.shape[1:] != (modes,) or table.size == 0:
         raise ValueError(
             f"frequencies has shape {table.shape}. Give a row for each specimen, with one column for each "
             f"of the model's {modes} mode(s)."
         )
+    require_moderate(table, "frequencies")
     return table
 
 
@@ -160,7 +174,8 @@ def _within(values: Values, name: str) -> np.ndarray | bool:
 def grid_posterior(frequencies: ArrayLike, model: Model) -> GridPosterior:
     """The posterior of E, nu and log_sigma by quadrature over the whole prior, on 2.2 million points.
 
-    A posterior too narrow for this grid is refused; `slice_sampling.sample` has no such limit.
+    A posterior too narrow for this grid, as from over about 25 specimens of two modes, is refused;
+    `slice_sampling.sample` has no such limit.
     """
     table = _as_table(frequencies, model)
     if len(table) < 2:

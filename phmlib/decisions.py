@@ -14,11 +14,13 @@ from phmlib.validation import (
     TOTAL_TOLERANCE,
     Floats,
     as_floats,
-    as_parameter,
+    as_number,
+    as_positive,
     as_probabilities,
-    as_sample,
     as_weights,
     number_or_array,
+    require_level,
+    require_sd,
 )
 
 _MOST_PAIRS = 10**7  # results times actions: 80 MB
@@ -112,14 +114,12 @@ class Monitor(Result):
     prior_faulty: float
 
     def __post_init__(self) -> None:
-        as_sample([self.mean_healthy, self.mean_faulty, self.sd, self.prior_faulty], "A monitor's settings")
-        as_parameter(self.sd, "sd", positive=True)
+        for name in ("mean_healthy", "mean_faulty", "prior_faulty"):
+            as_number(getattr(self, name), name)
+        require_sd(self.sd, "sd")
         if self.mean_healthy == self.mean_faulty:
             raise ValueError("The two means are equal, so the reading says nothing. Choose another feature.")
-        if not 0 < self.prior_faulty < 1:
-            raise ValueError(
-                f"prior_faulty must be above 0 and below 1, not {self.prior_faulty}. Write 2% as 0.02."
-            )
+        require_level(self.prior_faulty, "prior_faulty")
 
     @property
     def _midpoint(self) -> float:
@@ -151,7 +151,6 @@ class Monitor(Result):
     def _weights(self, cost_miss: float, cost_false_alarm: float) -> tuple[float, float]:
         """Each error's cost, times the prior of the class in which it can happen."""
         return (
-            self.prior_faulty * float(as_parameter(cost_miss, "cost_miss", positive=True)),
-            (1 - self.prior_faulty)
-            * float(as_parameter(cost_false_alarm, "cost_false_alarm", positive=True)),
+            self.prior_faulty * as_positive(cost_miss, "cost_miss"),
+            (1 - self.prior_faulty) * as_positive(cost_false_alarm, "cost_false_alarm"),
         )

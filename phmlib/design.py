@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample
+from phmlib.validation import Floats, as_floats, as_parameter, as_sample, require_broadcast
 
 _MOST_FACTORS = 16
 _MOST_ROWS_TRIED = 10**7  # designs times runs, in an exhaustive search
@@ -52,9 +52,10 @@ def separation(mean_a: ArrayLike, sd_a: ArrayLike, mean_b: ArrayLike, sd_b: Arra
     >>> float(separation(10, 3, 20, 4))
     2.0
     """
-    gap = np.abs(as_floats(mean_a, "mean_a") - as_floats(mean_b, "mean_b"))
-    spread = np.hypot(as_parameter(sd_a, "sd_a", positive=True), as_parameter(sd_b, "sd_b", positive=True))
-    return np.asarray(gap / spread)
+    mean_a, sd_a = as_floats(mean_a, "mean_a"), as_parameter(sd_a, "sd_a", positive=True)
+    mean_b, sd_b = as_floats(mean_b, "mean_b"), as_parameter(sd_b, "sd_b", positive=True)
+    require_broadcast(mean_a=mean_a, sd_a=sd_a, mean_b=mean_b, sd_b=sd_b)
+    return np.asarray(np.abs(mean_a - mean_b) / np.hypot(sd_a, sd_b))
 
 
 def d_optimal(sensitivities: ArrayLike, runs: int) -> list[int]:

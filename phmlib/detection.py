@@ -14,7 +14,16 @@ from scipy import optimize, special
 
 from phmlib.intervals import z_critical
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample, require_level, require_spread
+from phmlib.validation import (
+    Floats,
+    as_floats,
+    as_number,
+    as_parameter,
+    as_sample,
+    require_choice,
+    require_level,
+    require_spread,
+)
 
 Convention = Literal["two-sided profile", "one-sided profile", "one-sided wald"]
 
@@ -162,9 +171,8 @@ class PodCurve(Result):
         all three are too low more often than they claim, and Wald's most often.
         """
         estimate, target = self.size_at(pod), special.logit(pod)
-        if convention not in get_args(Convention):
-            raise ValueError(f"convention must be one of {get_args(Convention)}, not {convention!r}.")
-        if not 0.5 < confidence < 1:
+        require_choice(convention, "convention", get_args(Convention))
+        if not 0.5 < as_number(confidence, "confidence") < 1:
             raise ValueError(f"confidence must lie between 0.5 and 1, not {confidence}. Write 95% as 0.95.")
         z = z_critical((1 - confidence) / (2 if convention == "two-sided profile" else 1))
         shift = z * self._error(target) if convention == "one-sided wald" else self._profile_shift(target, z)

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
+from phmlib.guards import require_moderate
 from phmlib.mixtures import Mixture, mixture
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample, as_weights
+from phmlib.validation import Floats, as_number, as_parameter, as_positive, as_sample, as_weights
 
 
 def model_probabilities(log_evidence: ArrayLike, prior: ArrayLike | None = None) -> Floats:
@@ -38,7 +39,7 @@ class Rivals(Result):
 
     def forecast(self, t: float) -> Mixture:
         """The true wear at time `t`, averaged over the laws. It leaves out the noise of a reading."""
-        x = float(as_parameter(t, "t", positive=True)) ** self.exponents
+        x = as_positive(t, "t") ** self.exponents
         return mixture(self.probabilities, self.theta_means * x, self.theta_sds * x)
 
 
@@ -60,9 +61,13 @@ def weigh_power_laws(
     if (times < 0).any():
         raise ValueError(f"t must not be negative, but holds {times.min():g}. Count time from new.")
     powers = as_parameter(as_sample(exponents, "exponents"), "exponents", positive=True).copy()
-    noise = float(as_parameter(noise_sd, "noise_sd", positive=True))
-    mean = np.full(powers.size, float(as_floats(prior_mean, "prior_mean")))
-    sd = np.full(powers.size, float(as_parameter(prior_sd, "prior_sd", positive=True)))
+    noise = as_positive(noise_sd, "noise_sd")
+    mean = np.full(powers.size, as_number(prior_mean, "prior_mean"))
+    sd = np.full(powers.size, as_positive(prior_sd, "prior_sd"))
+    require_moderate(noise, "noise_sd")
+    require_moderate(sd, "prior_sd")
+    with np.errstate(over="ignore"):
+        require_moderate([1, *readings, *mean, *times.max() ** powers], "y, prior_mean or t**m")
 
     log_evidence = np.zeros(powers.size)
     for time, reading in zip(times, readings, strict=True):

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from phmlib.guards import as_list_of, require_kind
 from phmlib.prognosis import Forecast
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter, as_sample, require_level
+from phmlib.validation import Floats, as_number, as_parameter, as_positive, as_sample, require_level
 
 
 def _outcomes(lives: ArrayLike, failed: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:
@@ -72,8 +73,11 @@ def alpha_lambda(predicted: Mapping[float, float], life: float, alpha: float, la
     """
     require_level(alpha, "alpha")
     require_level(lam, "lam")
-    as_parameter(life, "life", positive=True)
-    as_parameter(list(predicted.values()), "predicted")
+    life = as_positive(life, "life")
+    require_kind(predicted, Mapping, "predicted", "a dict such as {age: remaining life}")
+    for age, prediction in predicted.items():
+        as_number(age, "An age in predicted")
+        as_number(prediction, f"predicted[{age}]")
     ages = [age for age in predicted if age <= lam * life]
     if not ages:
         raise ValueError(f"No prediction had been made by age {lam * life:g}. Use a larger lam.")
@@ -87,13 +91,16 @@ def retirement_age(history: Mapping[float, Forecast], risk: float, gap: float, o
     Inspections are `gap` apart. The last look ahead stops at the overhaul.
     """
     require_level(risk, "risk")
-    as_parameter([gap, overhaul], "Each of gap and overhaul", positive=True)
+    as_positive(gap, "gap")
+    as_positive(overhaul, "overhaul")
+    require_kind(history, Mapping, "history", "one unit's {age: forecast}, as from leave_one_out")
     widest = np.diff(sorted(history)).max(initial=0)
     if widest > gap and not np.isclose(widest, gap, atol=0):
         raise ValueError(
             f"Inspections are up to {widest:g} apart, so a gap of {gap:g} would overlook some of the risk. "
             "Pass their real spacing."
         )
+    as_list_of(history.values(), Forecast, "the values in history", "a Forecast")
     for age in sorted(history):
         if age < overhaul and history[age].risk(min(gap, overhaul - age)) > risk:
             return age
@@ -126,8 +133,12 @@ def fleet_cost(
     """
     lives, failed = _outcomes(lives, failed)
     retire_at = _for_each(retire_at, "retire_at", lives)
-    costs = as_parameter([planned_cost, failure_cost, inspection_rate], "The costs")
-    if costs.min() < 0 or retire_at.min() < 0 or retire_at.max() == 0:
+    costs = {"planned_cost": planned_cost, "failure_cost": failure_cost, "inspection_rate": inspection_rate}
+    if (
+        min(as_number(cost, name) for name, cost in costs.items()) < 0
+        or retire_at.min() < 0
+        or retire_at.max() == 0
+    ):
         raise ValueError("Costs and retirement ages cannot be negative, and some unit must run. Check them.")
     if (~failed & (retire_at > lives)).any():
         raise ValueError(

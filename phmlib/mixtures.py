@@ -6,8 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
+from phmlib.guards import require_moderate
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample, as_weights, require_spread
+from phmlib.validation import (
+    Floats,
+    as_count,
+    as_floats,
+    as_parameter,
+    as_positive,
+    as_sample,
+    as_weights,
+    require_level,
+    require_rng,
+    require_spread,
+)
 
 _MOST_TERMS = 10**7  # values times components: 80 MB for each working array
 _WIDEST_RANGE = 10**4  # interquartile ranges; beyond this the search stalls far from any peak
@@ -56,8 +68,7 @@ class Mixture(Result):
 
     def quantile(self, alpha: float) -> float:
         """The value with probability `alpha` below it."""
-        if not 0 < alpha < 1:
-            raise ValueError(f"alpha must lie strictly between 0 and 1, not {alpha}. Write 5% as 0.05.")
+        require_level(alpha, "alpha")
         # The answer lies among the components' own quantiles; the margin allows for rounding.
         own = self.means + self.sds * special.ndtri(alpha)
         low, high = np.min(own - self.sds), np.max(own + self.sds)
@@ -88,6 +99,8 @@ def mixture(weights: ArrayLike, means: ArrayLike, sds: ArrayLike) -> Mixture:
     centres, spreads = as_sample(means, "means"), as_parameter(sds, "sds", positive=True)
     if spreads.shape != centres.shape:
         raise ValueError(f"sds must be a list of {centres.size} value(s), one for each of the means.")
+    require_moderate(spreads, "sds")
+    require_moderate(np.hypot(centres, spreads), "means")
     return Mixture(as_weights(weights, "weights", centres.size), centres.copy(), spreads.copy())
 
 
@@ -130,11 +143,11 @@ def fit_mixture(
     likelihood has several peaks, and the best of `starts` searches may not be the highest of all.
     Values times components may be up to 10^7.
     """
-    for name, count in {"components": components, "starts": starts}.items():
-        if not isinstance(count, int | np.integer) or count < 1:
-            raise ValueError(f"{name} must be a whole number from 1 up, not {count}.")
+    components, starts = as_count(components, "components", 1), as_count(starts, "starts", 1)
+    require_rng(rng)
     sample = as_sample(x, "x", at_least=3 * components)
     require_spread(sample, "mixture")
+    require_moderate(sample, "x")
     _require_room(sample.size, components)
     lower, upper = np.quantile(np.unique(sample), [0.25, 0.75])  # a stuck reading counts only once
     if np.ptp(sample) > _WIDEST_RANGE * (upper - lower):
@@ -145,7 +158,7 @@ def fit_mixture(
     # In standard units the search behaves alike for amperes and for microamperes.
     centre, unit = sample.mean(), sample.std()
     z = (sample - centre) / unit
-    log_floor = np.log(float(as_parameter(min_sd, "min_sd", positive=True)) / unit)
+    log_floor = np.log(as_positive(min_sd, "min_sd") / unit)
     limits = [(-30, 30), (z.min(), z.max()), (log_floor, max(log_floor, np.log(np.ptp(z))) + 1)]
     bounds = [pair for pair in limits for _ in range(components)]
 

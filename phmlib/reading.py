@@ -10,6 +10,7 @@ from phmlib.fitting.b_lives import BLife, b_life
 from phmlib.fitting.estimate import Fit
 from phmlib.fitting.observations import Observations
 from phmlib.fitting.ranking import Ranking
+from phmlib.guards import require_kind
 from phmlib.intervals import z_critical
 from phmlib.nonparametric import kaplan_meier
 
@@ -144,6 +145,7 @@ def _cautions(result: Assessment, b10: BLife) -> Iterator[str]:
 
 def findings(result: Assessment) -> Iterator[str]:
     """The reading, a paragraph at a time."""
+    require_kind(result, Assessment, "result", "what assess(x, failed) returns")
     ranking, fitted, b10 = result.ranking, result.fitted, result.b10
     if ranking is None or fitted is None or b10 is None:
         yield _without_spread(result.data) if result.failures else _without_failures(result.data)

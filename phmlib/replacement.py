@@ -11,7 +11,7 @@ from scipy import optimize, special
 
 from phmlib.distributions import Distribution, require_distribution
 from phmlib.results import Result
-from phmlib.validation import Floats, as_parameter
+from phmlib.validation import Floats, as_parameter, as_positive, number_or_array
 
 _NODES, _WEIGHTS = special.roots_sh_legendre(8)  # Gauss's rule for an integral from 0 to 1
 _TAILS = special.expit(-np.arange(0, 50, 0.25))
@@ -31,12 +31,9 @@ class AgeReplacement(Result):
 
 def _check(life: Distribution, planned_cost: float, failure_cost: float) -> None:
     require_distribution(life, "life")
-    for name, cost in (("planned_cost", planned_cost), ("failure_cost", failure_cost)):
-        if as_parameter(cost, name, positive=True).ndim:
-            raise ValueError(f"{name} must be a single number. Try several in a loop.")
+    as_positive(planned_cost, "planned_cost")
+    as_positive(failure_cost, "failure_cost")
     below_zero = life.cdf(0)
-    if np.ndim(below_zero):
-        raise ValueError("life has an array of parameters. Pass one distribution at a time.")
     if below_zero > _NEGLIGIBLE:
         raise ValueError(
             f"Under this distribution a share {below_zero:.2g} of lives are negative. Use a family for lives, "
@@ -75,7 +72,7 @@ def replacement_cost_rate(
     _check(life, planned_cost, failure_cost)
     ages = as_parameter(age, "age", positive=True)
     rates = _cost_rate(life, ages, planned_cost, failure_cost, _milestones(life))
-    return float(rates) if ages.ndim == 0 else rates
+    return number_or_array(rates)
 
 
 def age_replacement(life: Distribution, planned_cost: float, failure_cost: float) -> AgeReplacement:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from phmlib.guards import require_moderate
 from phmlib.posterior import grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_positive, as_sample
+from phmlib.validation import Floats, as_count, as_number, as_parameter, as_positive, as_sample, require_rng
 
 Signal = NDArray[np.complex128]
 
@@ -38,8 +39,10 @@ def simulate_tap(
     samples: int = 64,
 ) -> Signal:
     """One simulated record, with a random phase. `noise_sd` is for each channel, and may be zero."""
-    as_floats([frequency, amplitude, noise_sd], "(frequency, amplitude, noise_sd)")
-    if noise_sd < 0 or not 1 <= samples <= _MOST_VALUES:
+    require_rng(rng)
+    frequency, amplitude = as_number(frequency, "frequency"), as_number(amplitude, "amplitude")
+    samples = as_count(samples, "samples")
+    if as_number(noise_sd, "noise_sd") < 0 or not 1 <= samples <= _MOST_VALUES:
         raise ValueError(f"Give a noise_sd of 0 or more, and from 1 to {_MOST_VALUES:,} samples.")
     t = np.arange(samples) / as_positive(rate, "rate")
     angle = 2 * np.pi * frequency * t + rng.uniform(0, 2 * np.pi)
@@ -57,7 +60,7 @@ def dft_peak(y: ArrayLike, rate: float, points: int | None = None) -> float:
     250.0
     """
     signal = _as_signal(y)
-    points = signal.size if points is None else points
+    points = signal.size if points is None else as_count(points, "points")
     if not signal.size <= points <= _MOST_VALUES:
         raise ValueError(f"points must lie between the {signal.size} samples of y and {_MOST_VALUES:,}.")
     if not signal.any():
@@ -92,8 +95,11 @@ def log_likelihood(
     likelihood with amplitude and phase integrated out, under flat priors for A cos(phase) and A sin(phase).
     """
     grids = as_sample(frequencies, "frequencies"), as_sample(decay_times, "decay_times")
-    explained, energy = _match(_as_signal(y), rate, *grids)
-    return np.asarray(explained / (2 * as_positive(noise_sd, "noise_sd") ** 2) - np.log(energy))
+    signal, noise_sd = _as_signal(y), as_positive(noise_sd, "noise_sd")
+    require_moderate(noise_sd, "noise_sd")
+    require_moderate(np.append(signal, noise_sd), "y")
+    explained, energy = _match(signal, rate, *grids)
+    return np.asarray(explained / (2 * noise_sd**2) - np.log(energy))
 
 
 @dataclass(frozen=True)

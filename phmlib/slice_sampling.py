@@ -6,15 +6,15 @@ measures the density's covariance, and the kept draws move along axes in which t
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phmlib import diagnostics
+from phmlib.guards import require_moderate
 from phmlib.progress_bar import progress_bar
 from phmlib.results import Result
-from phmlib.validation import Floats, as_bounds
+from phmlib.validation import Floats, as_bounds, as_count, require_function, require_rng
 
 LARGEST_R_HAT = 1.01
 FEWEST_EFFECTIVE_DRAWS = 400
@@ -180,12 +180,15 @@ def sample(
     """
     if not isinstance(start, Mapping) or not start:
         raise ValueError('start must give a range for each parameter, as in {"scale": (500, 2000)}.')
-    for name, count, fewest in (("chains", chains, 4), ("draws", draws, 10), ("warm_up", warm_up, 20)):
-        if not isinstance(count, Integral) or count < fewest:
-            raise ValueError(f"{name} must be a whole number, at least {fewest}, not {count!r}.")
-    if len(start) * int(chains) * int(max(draws, warm_up)) > _MOST_VALUES:
+    require_function(log_density, "log_density", keywords=start)
+    require_rng(rng)
+    chains, draws = as_count(chains, "chains", 4), as_count(draws, "draws", 10)
+    warm_up = as_count(warm_up, "warm_up", 20)
+    if len(start) * chains * max(draws, warm_up) > _MOST_VALUES:
         raise ValueError(f"That run would hold more than {_MOST_VALUES:,} values. Use fewer chains or draws.")
     low, high = np.transpose([as_bounds(ends) for ends in start.values()])
+    for name, width in zip(start, high - low, strict=True):
+        require_moderate(width, f"the range of {name}")
 
     # Stepping out goes beyond where the model is defined. A nan that comes back is still an error.
     with np.errstate(all="ignore"), progress_bar("Sampling", warm_up + draws, progress) as advance:

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import special
 
 from phmlib.distributions import Distribution, require_distribution
-from phmlib.validation import Floats, as_floats
+from phmlib.guards import require_moderate
+from phmlib.validation import Floats, as_number, require_level
 
 # Less than 1e-32 of any distribution lies beyond these standard normal scores.
 _SCORES = np.linspace(-12, 12, 49)
@@ -18,10 +19,7 @@ def reliability_index(probability: float) -> float:
     >>> round(reliability_index(0.00135), 3)
     3.0
     """
-    if not 0 < probability < 1:
-        raise ValueError(
-            f"probability must lie strictly between 0 and 1, not {probability}. For 1%, pass 0.01."
-        )
+    require_level(probability, "probability")
     return float(-special.ndtri(probability))
 
 
@@ -31,7 +29,10 @@ def _normal_moments(model: Distribution, name: str) -> tuple[float, float]:
         raise ValueError(
             f"This formula needs a normal {name}, not {model.dist.name}. Use failure_probability instead."
         )
-    return float(model.mean()), float(model.std())
+    with np.errstate(over="ignore"):  # SciPy squares the sd on the way
+        moments = float(model.mean()), float(model.std())
+    require_moderate(moments, name)
+    return moments
 
 
 def margin_index(resistance: Distribution, load: Distribution) -> float:
@@ -92,9 +93,9 @@ def failure_probability(
         raise ValueError("There is no load. Pass at least one distribution after the resistance.")
     for load in loads:
         require_distribution(load, "load")
-    if not 1 <= years < np.inf:
+    if not 1 <= as_number(years, "years", infinite=True) < np.inf:
         raise ValueError(f"years counts annual maxima, so it must be finite and at least 1, not {years}.")
-    survived = -np.inf if proof is None else float(as_floats(proof, "proof"))
+    survived = -np.inf if proof is None else as_number(proof, "proof")
     if resistance.sf(survived) < _FEWEST_SURVIVORS:
         raise ValueError(f"Practically no member survives a proof load of {proof:g}. Check its units.")
 
@@ -115,7 +116,7 @@ def required_area(strength: Distribution, load: Distribution, beta: float) -> fl
     """
     mu, sigma = _normal_moments(strength, "strength")
     mu_s, sigma_s = _normal_moments(load, "load")
-    if mu_s <= 0 or not beta >= 0:
+    if mu_s <= 0 or as_number(beta, "beta", infinite=True) < 0:
         raise ValueError("Sizing needs a mean load above zero and a beta of zero or more. Check their signs.")
     if beta >= mu / sigma:
         raise ValueError(

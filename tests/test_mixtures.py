@@ -81,7 +81,7 @@ def test_a_stuck_reading_stops_at_the_floor_and_says_so():
         (lambda: mixture([0.7, 0.2], [0, 1], [1, 1]), "not 1"),
         (lambda: mixture([0.5, 0.5], [0, 1], [1]), "one for each"),
         (lambda: mixture([1], [0], [0]), "above zero"),
-        (lambda: mixture([1], [0], [1]).quantile(5), "0.05"),
+        (lambda: mixture([1], [0], [1]).quantile(5), "between 0 and 1"),
         (lambda: mixture([0.001] * 1000, [0] * 1000, [1] * 1000).cdf(np.zeros(20_000)), "limit"),
         (lambda: fit([1, 2, 3, 4], 2), "at least 6"),
         (lambda: fit([2] * 9, 2), "stuck"),

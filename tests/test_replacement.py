@@ -61,10 +61,10 @@ def test_a_simulated_plant_pays_the_predicted_rate():
     ("args", "message"),
     [
         ((phmlib.normal(1, 1), 1, 1, 5), "negative"),
-        ((phmlib.weibull([1, 2], 1), 1, 1, 5), "one distribution"),
+        ((phmlib.weibull([1, 2], 1), 1, 1, 5), "one at a time"),
         ((phmlib.weibull(2, 1), 0, 1, 5), "age must be above zero"),
         ((phmlib.weibull(2, 1), 1, 0, 5), "planned_cost must be above zero"),
-        ((phmlib.weibull(2, 1), 1, 1, [5, 6]), "single number"),
+        ((phmlib.weibull(2, 1), 1, 1, [5, 6]), "one number"),
         (([1, 2], 1, 1, 5), "frozen"),
     ],
 )

@@ -110,8 +110,8 @@ def test_a_seed_repeats_the_run_and_nothing_is_printed(capsys):
     [
         (normal, [(-1, 1)], {}, "a range for each parameter"),
         (normal, {"x": (1, -1)}, {}, "a below b"),
-        (normal, {"x": (-1, 1)}, {"chains": 1}, "at least 4"),
-        (normal, {"x": (-1, 1)}, {"draws": 1e3}, "whole number"),
+        (normal, {"x": (-1, 1)}, {"chains": 1}, "from 4 up"),
+        (normal, {"x": (-1, 1)}, {"draws": 100.5}, "whole number"),
         (normal, {"x": (-1, 1)}, {"draws": 10**7}, "fewer chains or draws"),
         (lambda x: np.sum(normal(x)), {"x": (-1, 1)}, {}, "one value for each"),
         (lambda x: np.log(x) - x, {"x": (1, 2)}, {}, "is nan at x = -"),

@@ -83,7 +83,7 @@ def test_the_required_area_has_the_index_asked_for(beta, sigma):
     ("call", "message"),
     [
         (lambda: reliability_index(0), "between 0 and 1"),
-        (lambda: reliability_index(np.nan), "between 0 and 1"),
+        (lambda: reliability_index(np.nan), "missing"),
         (lambda: margin_index(phmlib.weibull(9, 300), LOAD), "normal resistance"),
         (lambda: failure_probability(ROD), "no load"),
         (lambda: failure_probability(ROD, LOAD, 20), "frozen"),
