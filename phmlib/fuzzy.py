@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize
 
-from phmlib.network import Network, Node, State
-from phmlib.validation import Floats, as_floats
+from phmlib.guards import as_list_of
+from phmlib.network import Network, Node, State, as_state
+from phmlib.validation import Floats, as_floats, as_number
 
 _MOST_DOUBLINGS = 14  # each node doubles the cases, and each vague entry doubles the corners
 
@@ -33,12 +34,12 @@ class FuzzyNumber(ABC):
 
     def possibility_above(self, limit: float) -> float:
         """How well the best-fitting value above `limit` fits, from 0 to 1. It is not a probability."""
-        as_floats(limit, "limit")
+        as_number(limit, "limit")
         return _highest_level(lambda alpha: self.cut(alpha)[1] > limit)
 
     def necessity_above(self, limit: float) -> float:
         """One minus the possibility of being at or below `limit`."""
-        as_floats(limit, "limit")
+        as_number(limit, "limit")
         return 1 - _highest_level(lambda alpha: self.cut(alpha)[0] <= limit)
 
 
@@ -55,8 +56,8 @@ class Triangle(FuzzyNumber):
     high: float
 
     def __post_init__(self) -> None:
-        corners = as_floats([self.low, self.peak, self.high], "(low, peak, high)")
-        if corners.ndim != 1 or (np.diff(corners) < 0).any():
+        corners = [as_number(getattr(self, name), name) for name in ("low", "peak", "high")]
+        if corners != sorted(corners):
             raise ValueError(f"Give three numbers in the order low <= peak <= high, not {corners}.")
 
     def membership(self, x: ArrayLike) -> Floats:
@@ -67,7 +68,7 @@ class Triangle(FuzzyNumber):
         return np.select([values < self.peak, values > self.peak], [rising, falling], default=1.0)
 
     def cut(self, alpha: float) -> tuple[float, float]:
-        if not 0 <= alpha <= 1:
+        if not 0 <= as_number(alpha, "alpha") <= 1:
             raise ValueError(f"alpha is a level of membership. Choose one from 0 to 1, not {alpha}.")
         low, high = (
             np.interp(alpha, [0, 1], [self.low, self.peak]),
@@ -120,7 +121,8 @@ class FuzzyProbability(FuzzyNumber):
     """
 
     def __init__(self, nodes: Sequence[FuzzyNode], event: str | State, given: State | None = None) -> None:
-        self.nodes, self.event, self.given = tuple(nodes), event, dict(given or {})
+        self.nodes = tuple(as_list_of(nodes, FuzzyNode, "nodes", "a FuzzyNode"))
+        self.event, self.given = event, as_state(given, "given")
         doublings = sum(1 + node.vague_entries for node in self.nodes)
         if doublings > _MOST_DOUBLINGS:
             raise ValueError(

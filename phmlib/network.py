@@ -4,12 +4,24 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import fsum, prod
 
-from phmlib.validation import as_probabilities
+import numpy as np
+from numpy.typing import NDArray
+
+from phmlib.guards import as_list_of, require_kind
+from phmlib.validation import Floats, as_number, as_probabilities, number_or_array
 
 State = Mapping[str, bool]
 Table = Mapping[tuple[bool, ...], float] | Mapping[bool, float]
 
 _MOST_NODES = 16  # each node doubles the number of cases
+
+
+def as_state(state: State | None, name: str) -> dict[str, bool]:
+    """Return a copy of a dict of events and their states. None says nothing about any event."""
+    if state is None:
+        return {}
+    require_kind(state, Mapping, name, 'a dict such as {"hit": True}')
+    return dict(state)
 
 
 class Node:
@@ -21,10 +33,15 @@ class Node:
 
     def __init__(self, name: str, probability: float | Table, parents: str | Sequence[str] = ()) -> None:
         self.name = name
-        self.parents = (parents,) if isinstance(parents, str) else tuple(parents)
+        self.parents = (
+            (parents,)
+            if isinstance(parents, str)
+            else tuple(as_list_of(parents, str, "parents", "a node's name"))
+        )
         rows = probability.items() if isinstance(probability, Mapping) else [((), probability)]
+        label = f"P({name})"
         self.table = {
-            key if isinstance(key, tuple) else (key,): float(as_probabilities(value, f"P({name})"))
+            key if isinstance(key, tuple) else (key,): float(as_probabilities(as_number(value, label), label))
             for key, value in rows
         }
         count = len(self.parents)
@@ -33,14 +50,16 @@ class Node:
                 f"{name!r} has {count} parent(s), so it needs {2**count} probability value(s), one for each "
                 "combination of True and False. Check its table and its parents."
             )
+        # The same table with an axis for each parent and one for the node, indexed by 0 for false and 1 for true.
+        if_true = [self.table[key] for key in product((False, True), repeat=count)]
+        self._chances = np.array([(1 - p, p) for p in if_true]).reshape((2,) * (count + 1))
 
     def __repr__(self) -> str:
         return f"Node({self.name!r}, {self.table}, parents={self.parents})"
 
-    def chance(self, state: State) -> float:
-        """P(this node is as in `state` | its parents are as in `state`)."""
-        if_true = self.table[tuple(state[parent] for parent in self.parents)]
-        return if_true if state[self.name] else 1 - if_true
+    def chance(self, state: Mapping[str, int | NDArray[np.int_]]) -> float | Floats:
+        """P(this node is as in `state` | its parents are as in `state`). Arrays of 0 and 1 give many cases."""
+        return number_or_array(self._chances[tuple(1 * state[name] for name in (*self.parents, self.name))])
 
 
 class Network:
@@ -52,7 +71,7 @@ class Network:
     """
 
     def __init__(self, nodes: Sequence[Node]) -> None:
-        self.nodes = tuple(nodes)
+        self.nodes = tuple(as_list_of(nodes, Node, "nodes", "a Node"))
         self.names = tuple(node.name for node in self.nodes)
         if len(self.nodes) > _MOST_NODES:
             raise ValueError(
@@ -77,8 +96,10 @@ class Network:
 
         Naming every node gives one entry of the joint distribution.
         """
-        wanted = {event: True} if isinstance(event, str) else dict(event)
-        known = dict(given or {})
+        wanted = {event: True} if isinstance(event, str) else as_state(event, "event")
+        known = as_state(given, "given")
+        if not wanted:
+            raise ValueError(f"There is no event to ask about. Choose from {list(self.names)}.")
         for name, value in [*wanted.items(), *known.items()]:
             if name not in self.names:
                 raise ValueError(f"There is no node called {name!r}. Choose from {list(self.names)}.")
@@ -96,6 +117,8 @@ class Network:
 
     def _total(self, fixed: State) -> float:
         """The joint probability, summed over every case that agrees with `fixed`."""
-        choices = [(fixed[name],) if name in fixed else (True, False) for name in self.names]
-        cases = (dict(zip(self.names, values, strict=True)) for values in product(*choices))
-        return fsum(prod(node.chance(case) for node in self.nodes) for case in cases)
+        free = [name for name in self.names if name not in fixed]
+        # Each free node gets an array axis of its own, so the product broadcasts to one entry for each case.
+        cases: dict[str, int | NDArray[np.int_]] = {name: int(value) for name, value in fixed.items()}
+        cases |= zip(free, np.indices((2,) * len(free), sparse=True), strict=True)
+        return fsum(np.ravel(prod(node.chance(cases) for node in self.nodes)))

@@ -62,3 +62,10 @@ def test_an_observed_event_is_certain():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_sixteen_nodes_in_a_chain_match_a_power_of_the_transition_matrix():
+    links = [Node(str(i), {True: 0.9, False: 0.05}, str(i - 1)) for i in range(1, 16)]
+    expected = np.linalg.matrix_power([[0.95, 0.05], [0.1, 0.9]], 15)[1, 1]
+    assert Network([Node("0", 0.2), *links]).probability("15", {"0": True}) == pytest.approx(expected)
+    assert links[0].chance({"0": True, "1": False}) == pytest.approx(0.1)
