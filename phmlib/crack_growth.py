@@ -4,22 +4,34 @@ The load and the geometry are absorbed into C, so C belongs to one duty and one 
 half of the exponent that handbooks put on the stress-intensity range.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
+from phmlib.guards import as_list_of, require_kind
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_parameter, as_sample
+from phmlib.validation import (
+    Floats,
+    as_floats,
+    as_number,
+    as_parameter,
+    as_positive,
+    as_sample,
+    require_broadcast,
+    require_sd,
+)
 
 _WILDEST_M = 100  # a search that gets this far is chasing a step, which no finite m gives
 
 
-def _relative_rate(ln_c: ArrayLike, m: Floats, start: float) -> Floats:
+def _relative_rate(ln_c: ArrayLike, m: Floats, start: float, **other: Floats) -> Floats:
     """The growth rate at the start, as a share of the starting length."""
-    return np.exp(as_floats(ln_c, "ln_c")) * as_parameter(start, "start", positive=True) ** (m - 1)
+    ln_c = as_floats(ln_c, "ln_c")
+    require_broadcast(ln_c=ln_c, m=m, **other)
+    return np.exp(ln_c) * as_positive(start, "start") ** (m - 1)
 
 
 def cycles_to(length: ArrayLike, ln_c: ArrayLike, m: ArrayLike, start: float) -> Floats:
@@ -28,19 +40,33 @@ def cycles_to(length: ArrayLike, ln_c: ArrayLike, m: ArrayLike, start: float) ->
     >>> round(float(cycles_to(1.6, np.log(0.005), 2, start=0.9)), 1)
     97.2
     """
-    m = as_floats(m, "m")
-    rate, ratio = _relative_rate(ln_c, m, start), as_parameter(length, "length", positive=True) / start
+    length, m = as_parameter(length, "length", positive=True), as_floats(m, "m")
+    rate = _relative_rate(ln_c, m, start, length=length)
     # boxcox(r, k) is (r^k - 1) / k, and stays accurate as it turns into ln r at k = 0.
-    return np.asarray(special.boxcox(ratio, 1 - m) / rate)
+    return np.asarray(special.boxcox(length / start, 1 - m) / rate)
+
+
+def paris_curve(ln_c: ArrayLike, m: ArrayLike, start: float) -> Callable[[Floats | float], Floats]:
+    """`crack_length` as a function of the cycles alone, which it does not check. It suits a loop over readings."""
+    m = as_floats(m, "m")
+    k = np.where(m == 1, 1e-100, 1 - m)  # a tiny k gives the limit at k = 0, which is exponential growth
+    slope = k * _relative_rate(ln_c, m, start)
+
+    def length(cycles: Floats | float) -> Floats:
+        # start (1 + k rate cycles)^(1/k), quicker than by special.inv_boxcox. At a runaway the bracket reaches 0.
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.asarray(start * np.exp(np.log1p(np.maximum(slope * cycles, -1)) / k))
+
+    return length
 
 
 def crack_length(cycles: ArrayLike, ln_c: ArrayLike, m: ArrayLike, start: float) -> Floats:
     """The inverse of `cycles_to`. With m above 1 a crack runs away in a finite time, and is then inf."""
-    m, cycles = as_floats(m, "m"), as_floats(cycles, "cycles")
+    cycles = as_floats(cycles, "cycles")
     if (cycles < 0).any():
         raise ValueError(f"cycles cannot be {cycles.min():g}. Count them from when the length was `start`.")
-    ratio = special.inv_boxcox(_relative_rate(ln_c, m, start) * cycles, 1 - m)
-    return np.where(np.isnan(ratio), np.inf, start * ratio)
+    require_broadcast(cycles=cycles, ln_c=as_floats(ln_c, "ln_c"), m=as_floats(m, "m"))
+    return paris_curve(ln_c, m, start)(cycles)
 
 
 class CrackPath:
@@ -63,7 +89,7 @@ class CrackPath:
 
     def until(self, age: float) -> "CrackPath":
         """What was known at `age`: the readings up to it, and including it."""
-        if not age >= 0:
+        if as_number(age, "age", infinite=True) < 0:
             raise ValueError(f"Nothing is known at age {age}. Give an age of 0 or more.")
         return CrackPath(self.ages[self.ages <= age], self.lengths[self.ages <= age])
 
@@ -73,7 +99,7 @@ class CrackPath:
         >>> CrackPath([0, 10, 20], [1.0, 1.5, 2.5]).outcome(limit=2)
         (15.0, True)
         """
-        if not limit > self.start:
+        if as_number(limit, "limit", infinite=True) <= self.start:
             raise ValueError(
                 f"The limit, {limit}, must exceed the first length, {self.start}. Check its unit."
             )
@@ -96,6 +122,7 @@ class PathFit(Result):
 
 def fit_path(path: CrackPath) -> PathFit:
     """Least squares on the lengths, which is maximum likelihood if reading errors are iid normal."""
+    require_kind(path, CrackPath, "path", "a CrackPath(ages, lengths)")
     ages, lengths = path.ages[1:], path.lengths[1:]
     if ages.size < 3 or lengths[-1] <= path.start:
         raise ValueError(
@@ -133,6 +160,20 @@ class Fleet(Result):
     noise_sd: float
     span: tuple[float, float] = field(default=(0, np.inf), repr=False)  # the lengths that it was learnt from
 
+    def __post_init__(self) -> None:
+        mean, covariance = as_floats(self.mean, "mean"), as_floats(self.covariance, "covariance")
+        if mean.shape != (2,) or covariance.shape != (2, 2):
+            raise ValueError(
+                "Give the mean of (ln C, m) as two numbers, and their covariance as a 2 by 2 table."
+            )
+        if not np.isclose(covariance[0, 1], covariance[1, 0]) or np.linalg.eigvalsh(covariance).min() <= 0:
+            raise ValueError(
+                "covariance must be symmetric, with variances above 0 and a correlation between -1 and 1."
+            )
+        require_sd(self.noise_sd, "noise_sd")
+        object.__setattr__(self, "mean", mean)  # the only way to assign in a frozen dataclass
+        object.__setattr__(self, "covariance", covariance)
+
 
 def fleet_prior(fits: Sequence[PathFit]) -> Fleet:
     """The sample mean and covariance of other units' constants, and their pooled residual scatter.
@@ -140,8 +181,7 @@ def fleet_prior(fits: Sequence[PathFit]) -> Fleet:
     These are then treated as exact, which understates the doubt when there are few units. Each fit's own
     error is counted as scatter between units, which overstates it when the paths are short.
     """
-    if not all(isinstance(fit, PathFit) for fit in fits):
-        raise ValueError("Fit each path first: pass [fit_path(path) for path in paths].")
+    fits = as_list_of(fits, PathFit, "fits", "what fit_path(path) returns")
     constants = np.array([[fit.ln_c, fit.m] for fit in fits])
     if len(fits) < 3 or np.linalg.matrix_rank(np.cov(constants.T)) < 2:
         raise ValueError("A prior needs three or more units that differ in both C and m. Add more paths.")

@@ -5,17 +5,21 @@ Real cracks stray from their curves, so test the intervals with `leave_one_out` 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import integrate
 
-from phmlib.crack_growth import CrackPath, Fleet, crack_length, cycles_to, fit_path, fleet_prior
+from phmlib.crack_growth import CrackPath, Fleet, cycles_to, fit_path, fleet_prior, paris_curve
+from phmlib.guards import as_list_of, require_kind
 from phmlib.posterior import GridPosterior, grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, require_level, require_sd
+from phmlib.validation import Floats, as_number, as_positive, require_level
 
-_POINTS, _FINE_POINTS = (161, 41), (601, 601)  # along ln life and along m
+# Points along ln life and along m. A thin ridge, such as a small fleet or a long record gives, can slip between
+# the points of one grid, and then the next is tried.
+_GRIDS = ((161, 41), (161, 161), (321, 321), (601, 601))
 _REACH = 8  # prior standard deviations searched
 _NEGLIGIBLE = 20  # a fall in log density, to 2 billionths of the peak
 _UNLIKE = "This unit lies far outside the fleet's prior. Check its units, and that its duty is the same."
@@ -37,7 +41,7 @@ class Forecast(Result):
 
     def risk(self, further: float) -> float:
         """The probability of failing within `further` more cycles."""
-        return float(np.interp(as_floats(further, "further"), self.remaining, self.cdf))
+        return float(np.interp(as_number(further, "further"), self.remaining, self.cdf))
 
     def quantile(self, p: float) -> float:
         """The remaining life that the unit falls short of with probability `p`."""
@@ -62,8 +66,9 @@ def _log_posterior(log_life: Floats, m: Floats, fleet: Fleet, path: CrackPath, l
     x, y = ln_c - fleet.mean[0], m - fleet.mean[1]
     precision = np.linalg.inv(fleet.covariance)
     squares = precision[0, 0] * x**2 + 2 * precision[0, 1] * x * y + precision[1, 1] * y**2  # the prior
+    curve = paris_curve(ln_c, m, path.start)
     for age, length in zip(path.ages[1:], path.lengths[1:], strict=True):
-        squares += ((length - crack_length(age, ln_c, m, path.start)) / fleet.noise_sd) ** 2
+        squares += ((length - curve(age)) / fleet.noise_sd) ** 2
     return np.asarray(-0.5 * squares)
 
 
@@ -107,13 +112,22 @@ def _close_in(fleet: Fleet, path: CrackPath, limit: float, points: tuple[int, in
         ) from None
 
 
+def _posterior(fleet: Fleet, path: CrackPath, limit: float) -> GridPosterior:
+    for points in _GRIDS[:-1]:
+        with suppress(ValueError):
+            return _close_in(fleet, path, limit, points)
+    return _close_in(fleet, path, limit, _GRIDS[-1])
+
+
 def forecast(fleet: Fleet, path: CrackPath, limit: float) -> Forecast:
     """Update the fleet's prior with every reading of `path`, and carry the result forward to `limit`.
 
     `path` and `limit` must be in the units of the fleet's own paths.
     Time grows with the number of readings. Thin a sensor's record first: its errors are not independent.
     """
-    require_sd(fleet.noise_sd, "noise_sd")
+    require_kind(fleet, Fleet, "fleet", "what fleet_prior(fits) returns")
+    require_kind(path, CrackPath, "path", "a CrackPath(ages, lengths)")
+    limit = as_number(limit, "limit")
     shortest, longest = fleet.span
     if path.start < shortest / 3 or limit > 3 * longest:
         raise ValueError(
@@ -122,10 +136,7 @@ def forecast(fleet: Fleet, path: CrackPath, limit: float) -> Forecast:
         )
     if path.outcome(limit)[1]:
         raise ValueError("This crack has already reached the limit. Use path.until(age) for an earlier view.")
-    try:
-        posterior = _close_in(fleet, path, limit, _POINTS)
-    except ValueError:  # a thin ridge, such as a small fleet gives, can slip between the points
-        posterior = _close_in(fleet, path, limit, _FINE_POINTS)
+    posterior = _posterior(fleet, path, limit)
     age, log_life, marginal = float(path.ages[-1]), posterior.grid["log_life"], posterior.marginal("log_life")
     cdf = integrate.cumulative_simpson(marginal, x=log_life, initial=0)
     cdf = np.maximum.accumulate(np.clip(cdf / cdf[-1], 0, 1))
@@ -139,12 +150,16 @@ def leave_one_out(
     """For each unit, {age: forecast} at every inspection that it passed, with a prior from the others alone.
 
     `noise_factor` multiplies the fitted standard deviation of a reading.
+    Each forecast uses all the readings before it, so time grows with the square of their number.
     """
+    paths = as_list_of(paths, CrackPath, "paths", "a CrackPath(ages, lengths)")
+    noise_factor = as_positive(noise_factor, "noise_factor")
     fits = [fit_path(path) for path in paths]
     histories = []
     for unit, path in enumerate(paths):
         fleet = fleet_prior(fits[:unit] + fits[unit + 1 :])
         fleet = replace(fleet, noise_sd=noise_factor * fleet.noise_sd)
+        path.outcome(limit)  # refuses a limit that no inspection could pass
         passed = path.ages[np.maximum.accumulate(path.lengths) < limit]
         histories.append({float(age): forecast(fleet, path.until(age), limit) for age in passed})
     return histories

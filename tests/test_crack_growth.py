@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import integrate, optimize
+from scipy import integrate, optimize, special
 
 import phmlib
 from phmlib.crack_growth import CrackPath, PathFit, crack_length, cycles_to, fit_path, fleet_prior
@@ -90,7 +90,7 @@ def test_outcomes_and_earlier_views():
         (lambda: fit_path(CrackPath([0, 1, 2, 3], [1, 1, 1, 1.01])), "No Paris curve"),
         (lambda: fit_path(CrackPath([0, 1, 2, 3], [1, 1.5, 1.5, 1.5])), "No Paris curve"),
         (lambda: fit_path(CrackPath([0, 1, 2, 3], [1, 0.9, 0.8, 1.01])), "No Paris curve"),
-        (lambda: fleet_prior([CrackPath([0, 1], [1, 2])] * 3), "Fit each path"),
+        (lambda: fleet_prior([CrackPath([0, 1], [1, 2])] * 3), "what fit_path"),
         (lambda: fleet_prior([]), "three or more"),
         (lambda: fleet_prior([PathFit(-5, 2, np.ones(5))] * 4), "differ"),
     ],
@@ -98,3 +98,9 @@ def test_outcomes_and_earlier_views():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("m", [-1, 0, 0.5, 1 - 1e-15, 1, 1 + 1e-13, 2.2])
+def test_length_agrees_with_the_inverse_box_cox_transform(m):
+    expected = 2 * special.inv_boxcox(np.exp(-6) * 2.0 ** (m - 1) * AGES, 1 - m)
+    assert crack_length(AGES, -6, m, start=2) == pytest.approx(expected, rel=1e-12)

@@ -112,3 +112,27 @@ def test_a_path_in_another_unit_than_its_fleet_is_refused(factor):
     fleet = fleet_prior([fit_path(path) for path in paths[1:]])
     with pytest.raises(ValueError, match="own unit"):
         forecast(fleet, CrackPath(paths[0].ages[:2], factor * paths[0].lengths[:2]), factor * 1.6)
+
+
+@pytest.mark.parametrize("readings", [30, 300])
+def test_a_long_record_matches_a_dense_grid_on_fewer_points(readings):
+    ages = np.linspace(0, 40, readings)
+    errors = np.random.default_rng(4).normal(0, 0.002, readings) * (ages > 0)
+    path, fleet = CrackPath(ages, crack_length(ages, -5.5, 2.5, 0.9) + errors), replace(FLEET, noise_sd=0.002)
+    found = forecast(fleet, path, 1.6)
+    ln_c, m = np.meshgrid(np.linspace(-5.65, -5.35, 301), np.linspace(1.2, 4, 201))
+    log_weights = stats.multivariate_normal(fleet.mean, fleet.covariance).logpdf(np.dstack([ln_c, m]))
+    for age, length in zip(ages, path.lengths, strict=True):
+        log_weights -= ((length - crack_length(age, ln_c, m, 0.9)) / 0.002) ** 2 / 2
+    weights, remaining = np.exp(log_weights - log_weights.max()), cycles_to(1.6, ln_c, m, 0.9) - 40
+    expected = np.quantile(remaining, [0.05, 0.95], weights=weights, method="inverted_cdf")
+    assert found.interval() == pytest.approx(expected, abs=0.15)
+    assert 41 < found.posterior.grid["m"].size < 601
+
+
+def test_leaving_out_takes_a_generator_and_refuses_a_limit_that_nothing_passed():
+    paths = [path for path, _ in simulate(6, np.random.default_rng(3))]
+    assert len(leave_one_out(iter(paths), 1.6)) == 6
+    for limit in (np.nan, 0.5):
+        with pytest.raises(ValueError, match="limit"):
+            leave_one_out(paths, limit)
