@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft, special
 
+from phmlib.descriptors import unit_free
 from phmlib.validation import Floats, as_floats
 
 
@@ -23,7 +24,7 @@ def _halves(chains: ArrayLike) -> Floats:
             "Every draw is the same: the chains never moved, or an event is too rare or too common for this "
             "run to measure. Check the density and widths, or take more draws."
         )
-    return halves
+    return unit_free(halves)[0]  # no diagnostic depends on the unit
 
 
 def _within_and_total(halves: Floats) -> tuple[float, float]:
@@ -77,4 +78,6 @@ def effective_sample_size(chains: ArrayLike) -> float:
 
 def monte_carlo_error(chains: ArrayLike) -> float:
     """The standard error of the mean of the draws. For a probability, pass draws of True and False."""
-    return float(np.std(as_floats(chains, "chains"), ddof=1) / np.sqrt(effective_sample_size(chains)))
+    effective = effective_sample_size(chains)
+    draws, unit = unit_free(as_floats(chains, "chains"))
+    return unit * float(np.std(draws, ddof=1) / np.sqrt(effective))

@@ -1,14 +1,16 @@
 """Least squares, and quadratic response surfaces that stand in for a costly model (lesson 9)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from phmlib.descriptors import unit_free
+from phmlib.guards import require_kind
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample, require_spread
+from phmlib.validation import Floats, as_floats, as_sample, require_broadcast, require_spread
 
 _WORST_CONDITION = 1e10  # beyond this, rounding would leave the coefficients fewer than six digits
 
@@ -45,6 +47,8 @@ def least_squares(terms: ArrayLike, y: ArrayLike) -> LeastSquares:
         raise ValueError(
             f"{count} terms can fit {n} values exactly, hiding any error. Pass at least {count + 1}."
         )
+    units = np.array([unit_free(term)[1] for term in table.T])  # so that no square overflows or vanishes
+    table, (observed, y_unit) = table / units, unit_free(observed)
     lengths = np.linalg.norm(table, axis=0)  # scaling the columns keeps their units out of the rounding
     if not lengths.all() or np.linalg.cond(table / lengths) > _WORST_CONDITION:
         raise ValueError(
@@ -55,7 +59,14 @@ def least_squares(terms: ArrayLike, y: ArrayLike) -> LeastSquares:
     coefficients = weights @ observed
     residuals = observed - table @ coefficients
     s = float(np.sqrt(np.sum(residuals**2) / (n - count)))
-    return LeastSquares(coefficients, s * np.linalg.norm(weights, axis=1), s, residuals)
+    with np.errstate(over="ignore"):
+        per_term = y_unit / units
+    if not (np.isfinite(per_term) & (per_term > 0)).all():
+        raise ValueError(
+            "A coefficient is too large or small to hold. Use units that bring the data nearer to 1."
+        )
+    errors = s * np.linalg.norm(weights, axis=1)
+    return LeastSquares(coefficients * per_term, errors * per_term, s * y_unit, residuals * y_unit)
 
 
 def _quadratic_terms(inputs: Sequence[Floats], low: Floats, high: Floats) -> list[Floats]:
@@ -82,7 +93,9 @@ class Surface(Result):
             raise ValueError(
                 f"This surface has {self.low.size} input(s), not {len(inputs)}. Pass one for each."
             )
-        points = np.broadcast_arrays(*(as_floats(x, "An input") for x in inputs))
+        named = {f"input {position}": as_floats(x, "An input") for position, x in enumerate(inputs, start=1)}
+        require_broadcast(**named)
+        points = np.broadcast_arrays(*named.values())
         for position, (x, low, high) in enumerate(zip(points, self.low, self.high, strict=True), start=1):
             if not extrapolate and ((x < low) | (x > high)).any():
                 raise ValueError(
@@ -100,6 +113,7 @@ def fit_surface(inputs: Sequence[ArrayLike], response: ArrayLike) -> Surface:
     2.25
     """
     y = as_sample(response, "response")
+    require_kind(inputs, Iterable, "inputs", "a list with one array for each input")
     columns = [as_sample(x, "Each input") for x in inputs]
     if not columns or any(x.size != y.size for x in columns):
         raise ValueError(

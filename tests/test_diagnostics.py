@@ -58,3 +58,11 @@ def test_the_error_of_a_probability_is_binomial_for_independent_draws():
 def test_bad_chains_are_explained(function, chains, message):
     with pytest.raises(ValueError, match=message):
         function(chains)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_extreme_units_only_rescale_the_answer(unit):
+    chains = np.random.default_rng(1).normal(size=(4, 101))
+    assert r_hat(chains * unit) == pytest.approx(r_hat(chains), rel=1e-3)
+    assert effective_sample_size(chains * unit) == pytest.approx(effective_sample_size(chains))
+    assert monte_carlo_error(chains * unit) / unit == pytest.approx(monte_carlo_error(chains))

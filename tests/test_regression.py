@@ -82,3 +82,19 @@ def test_extrapolation_must_be_asked_for():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("x_unit", "y_unit"), [(1e200, 1), (1e-200, 1), (1, 1e200), (1, 1e-200), (1e200, 1e200)]
+)
+def test_extreme_units_only_rescale_the_answer(x_unit, y_unit):
+    x, y = np.arange(5.0), np.array([1, 2, 6, 5, 9])
+    line, found = stats.linregress(x, y), least_squares(np.column_stack([np.ones(5), x * x_unit]), y * y_unit)
+    units = np.array([y_unit, y_unit / x_unit])
+    assert found.coefficients / units == pytest.approx([line.intercept, line.slope])
+    assert found.standard_errors / units == pytest.approx([line.intercept_stderr, line.stderr])
+
+
+def test_a_coefficient_beyond_any_float_is_refused():
+    with pytest.raises(ValueError, match="too large"):
+        least_squares([[1e-200], [2e-200]], [1e200, 2e200])
