@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import pandas as pd
-from python_calamine import CalamineError
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from phmlib.datasets.numerals import Cell, is_number, quoted
 
@@ -93,11 +92,11 @@ def _text_rows(
             f'{quoted(path.name)} is not {encoding} text. Save it as .xlsx or as "CSV UTF-8", or add its '
             'encoding: encoding="cp1252" for Western Windows, encoding="utf-16" for Excel\'s "Unicode Text".'
         ) from None
-    except LookupError:
+    except (LookupError, TypeError):
         raise ValueError(f'There is no encoding {quoted(encoding)}. Try "cp1252" or "utf-16".') from None
     if declared := re.match(r"sep=(.)$", text, re.MULTILINE):  # a first line that Excel obeys
         separator = separator or declared[1]
-    if separator is not None and len(separator) != 1:
+    if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
         raise ValueError(f'separator must be one character, such as ";", not {quoted(separator)}.')
     rows = _split(text, separator or _separator(text, is_age, header_line), strict=True)
     return list(islice(rows, MOST_ROWS + 1))
@@ -105,29 +104,29 @@ def _text_rows(
 
 def _cell(value: object) -> Cell:
     """A workbook's numbers stay numbers. Its dates and its TRUE and FALSE become text."""
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else str(value).strip()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value).strip()
+    return int(value) if float(value).is_integer() else value  # so that a message says 1, as the sheet does
 
 
 def _workbook_rows(path: Path, sheet: str | None) -> list[Row]:
     try:
-        with pd.ExcelFile(path, engine="calamine") as book:
-            names = [str(name) for name in book.sheet_names]
+        with CalamineWorkbook.from_path(path) as book:
+            names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             asked = [name for name in names if sheet is None or name.casefold() == str(sheet).casefold()]
-            tables = pd.read_excel(
-                book, asked or names, header=None, dtype=object, na_filter=False, nrows=MOST_ROWS + 1
-            )
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in asked or names]
     except CalamineError as error:
         raise ValueError(
             f"{quoted(path.name)} cannot be opened as a workbook ({error}). "
             "Open it in your spreadsheet, and save it again as .xlsx without a password."
         ) from None
-    used = [str(name) for name, table in tables.items() if not table.empty]
+    used = [each for each in sheets if each.height]
     if used and (len(used) > 1 or not asked):
         raise ValueError(
-            f"Which sheet holds the lives? The workbook has {', '.join(map(quoted, used))}. "
+            f"Which sheet holds the lives? The workbook has {', '.join(quoted(each.name) for each in used)}. "
             'Add sheet="its name".'
         )
-    values = tables[used[0]].to_numpy().tolist() if used else []
+    values = used[0].to_python(skip_empty_area=False, nrows=MOST_ROWS + 1) if used else []
     return [Row(line, [_cell(value) for value in row]) for line, row in enumerate(values, start=1)]
 
 
@@ -146,7 +145,7 @@ def read_rows(
             "Put it in the notebook's folder, and give its whole name, with the .csv or .xlsx."
         )
     too_large = (
-        f"{quoted(path.name)} is over the limit of {LARGEST_FILE_MB} MB or {MOST_ROWS:,} rows. "
+        f"{quoted(path.name)} is over the limit of {LARGEST_FILE_MB} MB or {MOST_ROWS:,} rows with the header. "
         'Keep only the columns needed, and merge equal rows under a "Count" column.'
     )
     if path.stat().st_size > LARGEST_FILE_MB * 10**6:
