@@ -114,7 +114,8 @@ def _standardised_moment(x: ArrayLike, order: int, quantity: str) -> float:
     sample = as_sample(x, at_least=2)
     require_spread(sample, quantity)
     offsets, _ = unit_free(deviations(sample))
-    return float(np.mean(offsets**order) / np.mean(offsets**2) ** (order / 2))
+    squares = offsets**2  # NumPy squares many times faster than it takes a third or fourth power
+    return float(np.mean(squares * offsets ** (order - 2)) / np.mean(squares) ** (order / 2))
 
 
 def skewness(x: ArrayLike) -> float:
