@@ -2,7 +2,8 @@
 
 Run as `python benchmarks/fitting.py [weibull] [others] [bootstrap]`, with surpyval, reliability and lifelines
 installed. Each ratio is the fastest peer's processor time over ours. A peer races only if its estimates agree
-with ours, and one that finds a higher likelihood stops the run.
+with ours, and one that finds a higher likelihood stops the run. Where SciPy refits resamples one at a time, it
+is timed on fewer of them and scaled up, and the row says so.
 """
 
 import sys
@@ -12,18 +13,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
+from table import record
 
 import phmlib
 from phmlib.validation import Floats
 
 Estimates = tuple[float, ...]
 Job = Callable[[], Estimates]
+Resampling = Callable[[int], Any]
 
 RESAMPLES = 2000
+FEWER_RESAMPLES = 200
 TRUTHS = {
     "weibull": phmlib.weibull(2, 1000),
     "lognormal": phmlib.lognormal(6.7, 0.5),
@@ -84,6 +90,11 @@ def simulate(family: str, kind: str, n: int) -> Sample:
     return Sample(kind, np.minimum(lives, watched), np.where(lives < watched, lives, np.inf), counts)
 
 
+def known_to_scipy(family: str) -> dict[str, float]:
+    """The parameters that SciPy would fit and the course holds fixed."""
+    return {"normal": {}, "beta": {"loc": 0, "scale": 1}}.get(family, {"loc": 0})
+
+
 def by_scipy(family: str, sample: Sample) -> Job | None:
     sample = sample.one_row_each()
     data = (
@@ -91,7 +102,7 @@ def by_scipy(family: str, sample: Sample) -> Job | None:
         if sample.kind == "complete"
         else stats.CensoredData.interval_censored(sample.lower, sample.upper)
     )
-    fixed = {"normal": {}, "beta": {"floc": 0, "fscale": 1}}.get(family, {"floc": 0})
+    fixed = {f"f{name}": value for name, value in known_to_scipy(family).items()}
     convert: Callable[[Any], Estimates] = {
         "weibull": lambda p: (p[0], p[2]),
         "lognormal": lambda p: (np.log(p[2]), p[0]),
@@ -164,16 +175,12 @@ def best_seconds(job: Callable[[], Any], first: float) -> float:
     return min([first, *(timed(job)[1] for _ in range(runs))])
 
 
-def report(label: str, ours: float, peer: str, theirs: float, target: int, note: str = "") -> None:
-    verdict = "met" if theirs / ours >= target else "MISSED"
-    print(
-        f"{label:<32}{1000 * ours:8.2f} ms  {peer:<16}{1000 * theirs:9.1f} ms {theirs / ours:7.1f}x  "
-        f"{target}x {verdict}{note}",
-        flush=True,
-    )
+def report(what: str, case: str, ours: float, peer: str, theirs: float, target: int, note: str) -> None:
+    detail = f"{1000 * ours:.3f} ms; {peer} {1000 * theirs:,.3f} ms{note}"
+    record(what, case, theirs / ours, target, detail=detail)
 
 
-def race(family: str, kind: str, n: int, target: int) -> None:
+def race(what: str, family: str, kind: str, n: int, target: int) -> None:
     sample = simulate(family, kind, n)
     data = sample.arguments()
     job = partial(phmlib.fit, family, **data)
@@ -197,13 +204,17 @@ def race(family: str, kind: str, n: int, target: int) -> None:
     if not times:
         sys.exit(f"No peer agrees for {family}, {kind}, n = {n}{note}.")
     fastest = min(times, key=times.__getitem__)
-    report(f"{family}, {kind}, n = {n:,}", best_seconds(job, first), fastest, times[fastest], target, note)
+    report(
+        what, f"{family}, {kind}, n = {n:,}", best_seconds(job, first), fastest, times[fastest], target, note
+    )
 
 
 def weibull_fits() -> None:
     for n, target in [(30, 20), (1000, 20), (100_000, 10)]:
         for kind in ("complete", "right"):
-            race("weibull", kind, n, target)
+            race(
+                f"Weibull `fit`, n {'up to 1,000' if n <= 1000 else '= 100,000'}", "weibull", kind, n, target
+            )
 
 
 def other_fits() -> None:
@@ -213,42 +224,63 @@ def other_fits() -> None:
             ["complete"] if family == "beta" else ["complete", "right", "left", "interval", "grouped"]
         ):
             for n in () if kind in skipped else (30, 1000):
-                race(family, kind, n, target=2)
+                race("`fit`, other families and censoring", family, kind, n, target=2)
 
 
-def _our_interval(x: Floats) -> Any:
-    return phmlib.bootstrap(phmlib.fit("weibull", x), RESAMPLES, rng=1).interval("shape")
+def _our_interval(x: Floats, resamples: int) -> Any:
+    return phmlib.bootstrap(phmlib.fit("weibull", x), resamples, rng=1).interval("shape")
 
 
-def _scipy_interval(x: Floats) -> Any:
-    resamples = x[np.random.default_rng(1).integers(x.size, size=(RESAMPLES, x.size))]
-    return np.quantile([stats.weibull_min.fit(each, floc=0)[0] for each in resamples], [0.025, 0.975])
+def _scipy_interval(x: Floats, resamples: int) -> Any:
+    rows = x[np.random.default_rng(1).integers(x.size, size=(resamples, x.size))]
+    return np.quantile([stats.weibull_min.fit(each, floc=0)[0] for each in rows], [0.025, 0.975])
 
 
-def _our_test(x: Floats) -> Any:
-    test = phmlib.ks_test(x, "weibull", resamples=RESAMPLES, rng=1)
+def _our_test(family: str, x: Floats, resamples: int) -> Any:
+    test = phmlib.ks_test(x, family, resamples=resamples, rng=1)
     return test.statistic, test.p_value
 
 
-def _scipy_test(x: Floats) -> Any:
+def _scipy_test(family: str, x: Floats, resamples: int) -> Any:
+    # A frozen distribution holds a copy of its family, for which SciPy would miss its vectorised fit.
+    original, known = getattr(stats, TRUTHS[family].dist.name), known_to_scipy(family)
     test = stats.goodness_of_fit(
-        stats.weibull_min, x, known_params={"loc": 0}, statistic="ks", n_mc_samples=RESAMPLES, rng=1
+        original, x, known_params=known, statistic="ks", n_mc_samples=resamples, rng=1
     )
     return test.statistic, test.pvalue
 
 
+def race_resampling(
+    what: str, case: str, ours: Resampling, peer: str, theirs: Resampling, tried: int, tolerance: ArrayLike
+) -> None:
+    """Compare answers at `tried` resamples, and times at the full number."""
+    answer, (expected, first) = ours(tried), timed(partial(theirs, tried))
+    if (abs(np.subtract(answer, expected)) > tolerance).any():
+        sys.exit(f"{what}, {case}: we find {answer}, but SciPy finds {expected}.")
+    seconds, note = best_seconds(partial(theirs, tried), first), ""
+    if tried < RESAMPLES:
+        setup = best_seconds(partial(theirs, 2), first)  # paid once, so it must not be scaled up
+        seconds = setup + (seconds - setup) * (RESAMPLES - 2) / (tried - 2)
+        note = f", scaled from {tried} resamples"
+    job = partial(ours, RESAMPLES)
+    report(what, case, best_seconds(job, timed(job)[1]), peer, seconds, 100, note)
+
+
 def bootstraps() -> None:
-    # The intervals use the same resamples. The p-values do not, so they may differ by three standard errors.
-    for label, ours, peer, theirs, tolerance in [
-        ("bootstrap interval", _our_interval, "SciPy loop", _scipy_interval, [1e-3, 1e-3]),
-        ("bootstrap KS test", _our_test, "goodness_of_fit", _scipy_test, [1e-4, 0.05]),
-    ]:
-        for n in (30, 1000):
-            x = simulate("weibull", "complete", n).x
-            (answer, first), (expected, seconds) = timed(partial(ours, x)), timed(partial(theirs, x))
-            if (abs(np.subtract(answer, expected)) > tolerance).any():
-                sys.exit(f"The {label} gives {answer}, but SciPy gives {expected}.")
-            report(f"{label}, n = {n:,}", best_seconds(partial(ours, x), first), peer, seconds, target=100)
+    for n in (30, 1000):
+        x = simulate("weibull", "complete", n).x
+        ours, theirs = partial(_our_interval, x), partial(_scipy_interval, x)
+        case = f"interval, weibull, n = {n:,}"
+        race_resampling("Bootstrap interval", case, ours, "SciPy loop", theirs, FEWER_RESAMPLES, 1e-3)
+    for family, n in product(TRUTHS, (30, 1000)):
+        x = simulate(family, "complete", n).x
+        ours, theirs = partial(_our_test, family, x), partial(_scipy_test, family, x)
+        tried = RESAMPLES if family == "normal" else FEWER_RESAMPLES  # SciPy fits all its normals at once
+        # SciPy's normal has divisor n - 1, which moves D a little. Two p-values from different resamples
+        # may differ by three standard errors.
+        tolerance = [0.15 / n if family == "normal" else 1e-4, 3 * np.sqrt(0.5 / tried)]
+        case = f"KS test, {family}, n = {n:,}"
+        race_resampling("Bootstrap KS test", case, ours, "goodness_of_fit", theirs, tried, tolerance)
 
 
 def main(*names: str) -> None:
