@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 import phmlib
-from phmlib.calibration import shear_modulus
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
@@ -36,8 +35,9 @@ def _scaled_fit(
     return float(E**power * np.polyval(np.polyfit(nu_runs, f_runs / E_runs**power, degree), nu))
 
 
-def _soft_mass(E: Floats, nu: Floats, mass: Floats, limit: float) -> float:
-    return float(np.sum(mass * (shear_modulus(E[:, None], nu) < limit)))
+def _split_noise(residuals: Floats, ddof: int = 1) -> tuple[float, float]:
+    of_sum, of_difference = np.var(residuals @ [[1, 1], [1, -1]], axis=0, ddof=ddof)
+    return np.sqrt((of_sum - of_difference) / 4), np.sqrt(of_difference / 2)
 
 
 def _cable(weight: Callable[[Floats], Floats]) -> tuple[float, str]:
@@ -151,8 +151,8 @@ tutor = Tutor(
             ),
         ],
         hints=[
-            "Write u = 1 / f. Each residual is then observed * u - 1, and S is a parabola in u.",
-            "dS/du = 2 * sum(observed * (observed * u - 1)). Set it to zero, and return 1 / u.",
+            "Write u = 1 / f. Each residual is then observed * u - 1, and Q is a parabola in u.",
+            "dQ/du = 2 * sum(observed * (observed * u - 1)). Set it to zero, and return 1 / u.",
         ],
         praise="It is always a little above the mean, because a larger f also shrinks every residual.",
     ),
@@ -303,49 +303,45 @@ tutor = Tutor(
         praise="A cubic in both E and nu has ten coefficients. Physics cut that to four, and is exact in E.",
     ),
     Exercise(
-        name="soft_risk",
-        key=_soft_mass,
+        name="split_noise",
+        key=_split_noise,
+        parts=["the bar's sd", "the reading's sd"],
         cases=[
-            Case(
-                E=[104e3, 110e3, 116e3],
-                nu=[0.14, 0.18, 0.24],
-                mass=[[0.18, 0.05, 0.01], [0.07, 0.36, 0.04], [0.02, 0.08, 0.19]],
-                limit=45e3,
-            ),
-            Case(
-                E=[66.0, 72.0],
-                nu=[0.28, 0.33, 0.38],
-                mass=[[0.3, 0.15, 0.05], [0.02, 0.18, 0.3]],
-                limit=25.5,
-            ),
+            Case(residuals=[[0.03, 0.02], [-0.01, -0.03], [-0.02, -0.005]]),
+            Case(residuals=[[0.012, 0.007], [-0.025, -0.018], [0.004, 0.011], [0.019, 0.01]]),
         ],
         mistakes=[
             Mistake(
-                "marginals multiplied",
-                lambda E, nu, mass, limit: _soft_mass(E, nu, np.outer(mass.sum(1), mass.sum(0)), limit),
-                "You multiplied the two marginals, as if E and nu were independent. Use the cells as given.",
+                "reading error left in the bar's scatter",
+                lambda residuals: (residuals.mean(axis=1).std(ddof=1), _split_noise(residuals)[1]),
+                "Your first number is the scatter of the bars' averages, which still holds some reading error.",
             ),
             Mistake(
-                "nu fixed at its mean",
-                lambda E, nu, mass, limit: _soft_mass(E, mass.sum(0) @ nu, mass, limit),
-                "You used one average nu for every cell. Each column has its own.",
+                "one error in the difference",
+                lambda residuals: tuple(np.multiply(_split_noise(residuals), [1, np.sqrt(2)])),
+                "Your second number is the scatter of a difference, which holds the errors of two readings.",
             ),
             Mistake(
-                "wrong side of the limit",
-                lambda *inputs: 1 - _soft_mass(*inputs),
-                "That is the chance that the material is stiff enough. Turn the comparison round.",
+                "offsets added as if independent",
+                lambda residuals: tuple(np.multiply(_split_noise(residuals), [np.sqrt(2), 1])),
+                "The sum holds the same offset twice. Doubling a quantity multiplies its variance by four.",
             ),
             Mistake(
-                "cells counted",
-                lambda E, nu, mass, limit: _soft_mass(E, nu, np.full(mass.shape, 1 / mass.size), limit),
-                "That is the share of the cells that are too soft. Some cells are likelier than others.",
+                "divisor n for n - 1",
+                lambda residuals: _split_noise(residuals, ddof=0),
+                "np.var divides by the number of bars unless you give it ddof=1.",
+            ),
+            Mistake(
+                "variances for standard deviations",
+                lambda residuals: tuple(np.square(_split_noise(residuals))),
+                "Those are the two variances. Return their square roots.",
             ),
         ],
         hints=[
-            "Each cell of the table is one pair of constants, and so has one value of G.",
-            "Loop over i and j, and add mass[i, j] whenever E[i] / (2 * (1 + nu[j])) is below the limit.",
+            "Write a bar's residuals as offset + error 1 and offset + error 2. Add them, and subtract them.",
+            "The difference has variance 2 * read**2, and the sum 4 * bar**2 + 2 * read**2. Solve for both.",
         ],
-        praise="In the example the joint table gives 0.10, where its two marginals would have given 0.29.",
+        praise="Now you can tell the laboratory what to buy: a better instrument, or time to cut more bars.",
     ),
     Exercise(
         name="cable",

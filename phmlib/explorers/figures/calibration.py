@@ -32,12 +32,12 @@ E, NU = np.linspace(100_000, 130_000, 151), np.linspace(0, 0.45, 121)
 
 
 def _sum_of_squares(frequencies: Floats, model: calibration.Model, E: Values, nu: Values) -> Floats:
-    """At sigma = 1 the log posterior is -S / 2."""
+    """At sigma = 1 the log posterior is -Q / 2."""
     return -2 * calibration.log_posterior(frequencies, model)(E, nu, 0.0)
 
 
 def _mass(frequencies: Floats, model: calibration.Model, E: Floats, nu: Floats) -> Floats:
-    """The posterior over a row for each nu and a column for each E. Integrating out sigma leaves S^(-N/2)."""
+    """The posterior over a row for each nu and a column for each E. Integrating out sigma leaves Q^(-N/2)."""
     squares = _sum_of_squares(frequencies, model, E, nu[:, None])
     mass = (squares / squares.min()) ** (-frequencies.size / 2)
     return np.asarray(mass / mass.sum())
