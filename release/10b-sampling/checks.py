@@ -121,6 +121,13 @@ def _r_hat(chains: Floats, pieces: int = 2, ddof: int = 1) -> float:
     return float(np.sqrt((n - 1) / n + parts.mean(axis=1).var(ddof=ddof) / within))
 
 
+def _burn_in(chains: Floats, limit: float, *, r_hat: Callable[[Floats], float] = _r_hat) -> tuple[int, float]:
+    for dropped in range(0, chains.shape[1] - 2, 2):
+        if (found := r_hat(chains[:, dropped:])) <= limit:
+            break
+    return dropped, found
+
+
 def _kde(draws: Floats, x: float, bandwidth: float) -> float:
     return float(np.mean(np.exp(-(((x - draws) / bandwidth) ** 2) / 2)) / (bandwidth * np.sqrt(2 * np.pi)))
 
@@ -151,6 +158,9 @@ def _lining(weight: Callable[[Floats], Floats]) -> tuple[float, str]:
     risk = float(mass[_A * 14**_M > 5.1].sum() / mass.sum())
     return risk, "reline" if risk > 0.05 else "run"
 
+
+CLIMBING = [[1.0, 2.0, 3.0, 5.0, 6.0, 7.0, 5.0, 8.0], [2.0, 1.0, 3.0, 6.0, 7.0, 5.0, 8.0, 6.0]]
+SETTLED = [[0.3, -1.1, 0.8, 0.1], [1.9, 0.2, -0.4, 0.9], [-0.7, 0.5, 1.2, -1.5]]
 
 tutor = Tutor(
     Exercise(
@@ -281,39 +291,49 @@ tutor = Tutor(
         praise="It coped with a width far too small, one far too large, a density too tiny to store, and a gap.",
     ),
     Exercise(
-        name="split_r_hat",
-        key=_r_hat,
+        name="burn_in",
+        key=_burn_in,
+        parts=["the sweeps dropped", "R-hat"],
         cases=[
-            Case(chains=[[1.0, 2.0, 3.0, 5.0, 6.0, 7.0], [2.0, 1.0, 3.0, 6.0, 7.0, 5.0]]),
-            Case(chains=[[0.3, -1.1, 0.8, 0.1], [1.9, 0.2, -0.4, 0.9], [-0.7, 0.5, 1.2, -1.5]]),
+            Case(chains=CLIMBING, limit=1.05),
+            Case(chains=[[9.0, 8.0, 8.5, 7.0, 6.5, 6.0, 3.0, 4.0, 2.0, 3.5, 4.0, 2.5]], limit=1.1),
+            Case(chains=SETTLED, limit=1.01),
         ],
         mistakes=[
             Mistake(
                 "chains not split",
-                lambda chains: _r_hat(chains, pieces=1),
+                lambda *given: _burn_in(*given, r_hat=lambda kept: _r_hat(kept, pieces=1)),
                 "You compared whole chains. Chains that drift together agree until you cut them in half.",
             ),
             Mistake(
                 "divisor n for n - 1",
-                lambda chains: _r_hat(chains, ddof=0),
+                lambda *given: _burn_in(*given, r_hat=lambda kept: _r_hat(kept, ddof=0)),
                 "np.var divides by the count unless told otherwise. Give both variances ddof=1.",
             ),
             Mistake(
                 "root left out",
-                lambda chains: _r_hat(chains) ** 2,
+                lambda *given: _burn_in(*given, r_hat=lambda kept: _r_hat(kept) ** 2),
                 "That is a ratio of variances. R-hat is its square root.",
             ),
             Mistake(
                 "n of the whole chain",
-                lambda chains: np.sqrt(_r_hat(chains) ** 2 + 1 / chains.shape[1]),
-                "In (n - 1) / n, the n is the number of draws in one half.",
+                lambda *given: _burn_in(
+                    *given, r_hat=lambda kept: np.sqrt(_r_hat(kept) ** 2 + 1 / kept.shape[1])
+                ),
+                "In (n - 1) / n, the n is the number of draws in one half of what is left.",
+            ),
+            Mistake(
+                "dropped from the end",
+                lambda chains, limit: _burn_in(chains[:, ::-1], limit),
+                "You dropped the latest sweeps. It is the earliest that remember the start.",
             ),
         ],
         hints=[
-            "With n = chains.shape[1] // 2, the halves are chains[:, :n] and chains[:, n:]. Stack them as rows.",
+            "First write R-hat for a table: cut each row in two, and stack the halves as rows.",
             "W is the mean of the rows' variances (axis=1), and V is the variance of the rows' means.",
+            "Then loop over dropped = 0, 2, 4, ..., and apply it to chains[:, dropped:].",
         ],
-        praise="Two chains that climb side by side score 2.4 when split, and 0.91 when left whole.",
+        praise="Left whole, the first two chains score 0.94 and pass, though both are plainly still climbing.",
     ),
     Exercise(
         name="folded_kde",
@@ -414,7 +434,7 @@ tutor = Tutor(
         parts=["the probability", "the decision"],
         options=["reline", "run"],
         may_use=[slice_sampling.sample, diagnostics.monte_carlo_error, diagnostics.effective_sample_size],
-        atol=0.0125,  # over five Monte Carlo errors at an ESS of 20,000
+        atol=0.0125,  # over six Monte Carlo errors for the run that the question suggests
         mistakes=[
             Mistake(
                 "best estimates plugged in",
@@ -443,7 +463,7 @@ tutor = Tutor(
         ],
         hints=[
             "Write log_f(a, m, log_sigma). Loop over the eight readings, adding up the squared residuals.",
-            "The log posterior is -8 ln(sigma) - S / (2 sigma**2), and -np.inf outside the three ranges.",
+            "The log posterior is -8 ln(sigma) - Q / (2 sigma**2), and -np.inf outside the three ranges.",
             "The risk is np.mean(samples['a'] * 14 ** samples['m'] > 5.1).",
         ],
         praise="The expected wear is only 4.8 mm. The decision comes from the tail, which the draws carry for you.",
