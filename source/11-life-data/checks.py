@@ -27,18 +27,17 @@ def pump_log() -> tuple[Floats, NDArray[np.str_]]:
     return ends.min(axis=0).round(), np.array(["leaked", "motor", "running"])[ends.argmin(axis=0)]
 
 
-def _product(ages: Floats, failed: Flags, steps: Floats, at_risk: Callable[[float], Any]) -> float:
-    return float(
-        np.prod([1 - np.sum(ages[failed] == age) / np.sum(at_risk(age)) for age in np.unique(steps)])
-    )
+def _product(ages: Floats, failed: Flags, t: float, at_risk: Callable[[float], Flags]) -> float:
+    steps = np.unique(ages[failed & (ages <= t)])
+    return float(np.prod([1 - np.sum(ages[failed] == age) / np.sum(at_risk(age)) for age in steps]))
 
 
-def _failed_by(ages: Floats, failed: Flags, t: float) -> Floats:
-    return ages[failed & (ages <= t)]
+def _late(entered: Floats, ages: Floats, failed: Flags, t: float) -> float:
+    return _product(ages, failed, t, lambda age: (entered < age) & (ages >= age))
 
 
-def _inspected(life: Distribution, days: Floats, found: Floats, sound: int, chances: Floats) -> float:
-    return float(found @ np.log(chances) + sound * life.logsf(days[-1]))
+def _inspected(life: Distribution, days: Floats, found: Floats, withdrawn: Floats, chances: Floats) -> float:
+    return float(found @ np.log(chances) + np.sum(withdrawn * life.logsf(days)))
 
 
 def _gaps(life: Distribution, days: Floats) -> Floats:
@@ -90,6 +89,7 @@ def _seal_b10(failures: tuple[str, ...] = ("leaked",), dropped: str = "", **opti
 
 FIVE = {"ages": [2.0, 3.0, 5.0, 7.0, 8.0], "failed": [True, False, True, True, False]}
 TIED = {"ages": [6.0, 4.0, 9.0, 4.0, 1.0, 4.0, 12.0], "failed": [True, False, True, True, False, True, False]}
+FIVE_ENTERED, TIED_ENTERED = [0.0, 0.0, 0.0, 4.0, 4.0], [2.0, 0.0, 5.0, 0.0, 0.0, 3.0, 0.0]
 
 tutor = Tutor(
     Exercise(
@@ -136,62 +136,68 @@ tutor = Tutor(
         praise="That is over twelve years. Read it as a failure rate for young drives: none has passed 9,000 h.",
     ),
     Exercise(
-        name="km_reliability",
-        key=lambda ages, failed, t: phmlib.kaplan_meier(ages, failed).at(t),
-        cases=[Case(**FIVE, t=6.0), Case(**FIVE, t=1.0), Case(**TIED, t=5.0), Case(**TIED, t=9.0)],
+        name="late_reliability",
+        key=_late,
+        cases=[
+            Case(entered=FIVE_ENTERED, **FIVE, t=6.0),
+            Case(entered=FIVE_ENTERED, **FIVE, t=1.0),
+            Case(entered=TIED_ENTERED, **TIED, t=5.0),
+            Case(entered=TIED_ENTERED, **TIED, t=9.0),
+        ],
         mistakes=[
             Mistake(
-                "survivors dropped",
-                lambda ages, failed, t: np.mean(ages[failed] > t),
-                "That is the share of the failures that came after t. The survivors were at risk too.",
+                "late entry ignored",
+                lambda entered, ages, failed, t: phmlib.kaplan_meier(ages, failed).at(t),
+                "You count a pump as at risk before it entered. Had it failed then, would it be in the log?",
             ),
             Mistake(
-                "survivors assumed to last",
-                lambda ages, failed, t: 1 - np.mean(failed & (ages <= t)),
-                "You kept every survivor at risk for ever. Beyond its own age, we know nothing of it.",
+                "age counted from entry",
+                lambda entered, ages, failed, t: _late(0 * entered, ages - entered, failed, t),
+                "You restarted each pump's clock at its entry, but an old pump is not as good as new.",
+            ),
+            Mistake(
+                "late entrants dropped",
+                lambda entered, ages, failed, t: _product(
+                    ages, failed & (entered == 0), t, lambda age: (entered == 0) & (ages >= age)
+                ),
+                "You kept only the pumps logged from new. That is fair, but wastes the others: from its "
+                "entry onward, each is as good a witness as any.",
             ),
             Mistake(
                 "survivors called failures",
-                lambda ages, failed, t: np.mean(ages > t),
+                lambda entered, ages, failed, t: _late(entered, ages, np.ones_like(failed), t),
                 "Your estimate steps down at the survivors' ages too. Only a failure makes a step.",
             ),
             Mistake(
                 "failure at t left out",
-                lambda ages, failed, t: _product(
-                    ages, failed, ages[failed & (ages < t)], lambda age: ages >= age
-                ),
+                lambda entered, ages, failed, t: _late(entered, ages, failed, t - 1e-9),
                 "R(t) is the chance of lasting beyond t, so a failure at exactly t has already made its step.",
             ),
             Mistake(
                 "tied survivor not at risk",
-                lambda ages, failed, t: _product(
-                    ages,
-                    failed,
-                    _failed_by(ages, failed, t),
-                    lambda age: (ages > age) | (failed & (ages == age)),
-                ),
+                lambda entered, ages, failed, t: _late(entered, ages - 1e-9 * ~failed, failed, t),
                 "A survivor whose age equals a failure's did reach that age, so it counts as at risk.",
             ),
             Mistake(
                 "failing units not at risk",
-                lambda ages, failed, t: _product(
-                    ages, failed, _failed_by(ages, failed, t), lambda age: ages > age
+                lambda entered, ages, failed, t: _product(
+                    ages, failed, t, lambda age: (entered < age) & (ages > age)
                 ),
                 "The units that fail at an age were among those at risk of it. Count with >= rather than >.",
             ),
             Mistake(
                 "tied failures taken singly",
-                lambda ages, failed, t: np.prod(
-                    [1 - 1 / np.sum(ages >= age) for age in _failed_by(ages, failed, t)]
+                lambda entered, ages, failed, t: np.prod(
+                    [1 - 1 / np.sum((entered < age) & (ages >= age)) for age in ages[failed & (ages <= t)]]
                 ),
                 "Two failures at one age make one factor, 1 - 2/n. You used 1 - 1/n twice, with the same n.",
             ),
         ],
         hints=[
-            "Start from 1, and loop over the distinct failure ages that are at or below t.",
-            "At each, multiply by 1 - d/n, where d failed at that age and n have an age at least that great.",
+            "The steps are still 1 - d/n, at the failure ages up to t. Only the number at risk, n, changes.",
+            "A pump is at risk at an age if it had entered before it, and its own age is at least that great.",
         ],
-        praise="A survivor never makes a step. It makes the earlier steps smaller, by having been at risk.",
+        praise="Old pumps found running are the pick of their batch, so they count only from when you met them.",
     ),
     Exercise(
         name="from_paper",
@@ -234,8 +240,13 @@ tutor = Tutor(
         name="inspection_log_likelihood",
         key=lambda life, days, found, sound: _inspected(life, days, found, sound, _gaps(life, days)),
         cases=[
-            Case(life=phmlib.exponential(0.01), days=[50.0, 100.0], found=[4, 2], sound=4),
-            Case(life=phmlib.weibull(2, 400), days=[90.0, 250.0, 300.0, 500.0], found=[1, 6, 0, 9], sound=5),
+            Case(life=phmlib.exponential(0.01), days=[50.0, 100.0], found=[4, 2], withdrawn=[1, 3]),
+            Case(
+                life=phmlib.weibull(2, 400),
+                days=[90.0, 250.0, 300.0, 500.0],
+                found=[1, 6, 0, 9],
+                withdrawn=[2, 0, 4, 5],
+            ),
         ],
         mistakes=[
             Mistake(
@@ -250,27 +261,35 @@ tutor = Tutor(
             ),
             Mistake(
                 "survivors dropped",
-                lambda life, days, found, sound: _inspected(life, days, found, 0, _gaps(life, days)),
-                "The cracked parts are right. Each part that was still sound at the end adds a term too.",
+                lambda life, days, found, sound: _inspected(life, days, found, 0 * sound, _gaps(life, days)),
+                "The cracked parts are right. Each part that left the study sound adds a term too.",
             ),
             Mistake(
-                "survivors counted once",
-                lambda life, days, found, sound: _inspected(life, days, found, 1, _gaps(life, days)),
-                "You added ln R once, but there are `sound` such parts.",
+                "withdrawn parts credited with the whole study",
+                lambda life, days, found, sound: _inspected(life, days[-1:], found, sound, _gaps(life, days)),
+                "You took every sound part to have lasted until the last day. We know only that it lasted "
+                "until it left.",
+            ),
+            Mistake(
+                "early withdrawals dropped",
+                lambda life, days, found, sound: _inspected(
+                    life, days[-1:], found, sound[-1:], _gaps(life, days)
+                ),
+                "The parts that left before the last day are missing. Each is a survivor at its own age.",
             ),
             Mistake(
                 "first interval left out",
                 lambda life, days, found, sound: _inspected(
-                    life, days[1:], found[1:], sound, _gaps(life, days)[1:]
+                    life, days, found[1:], sound, _gaps(life, days)[1:]
                 ),
                 "The parts found at the first inspection are missing. Their interval starts at age 0.",
             ),
         ],
         hints=[
             "A part found on one day was sound on the day of the inspection before, or at age 0 for the first.",
-            "Add found * ln(F(day) - F(previous day)) for each inspection, and then sound * ln R(last day).",
+            "For each inspection, add found * ln(F(day) - F(previous day)) and withdrawn * ln R(day).",
         ],
-        praise="The chances of the intervals and of surviving add up to 1: every part lands in exactly one.",
+        praise="However untidy the log, each part contributes the probability of just what was seen of it.",
     ),
     Exercise(
         name="b10_shown",
@@ -384,7 +403,7 @@ tutor = Tutor(
             ),
         ],
         hints=[
-            "Set the lesson's C(T) equal to the cost of running to failure, c_f / MTTF. It is linear in c_f.",
+            "Set the lesson's g(T) equal to the cost of running to failure, c_f / MTTF. It is linear in c_f.",
             "With A the area under R up to the age, c_f * (A / MTTF - F) = c_p * R.",
         ],
         praise="Nobody knows just what a failure costs, but most people can say which side of this figure it is on.",
