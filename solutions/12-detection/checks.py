@@ -1,10 +1,11 @@
 """Checks and hints for assignment 12. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import optimize, special
 
 import phmlib
 from phmlib import detection
@@ -26,8 +27,17 @@ def axle_trial() -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
     return depth, rng.random(150) < _pod(depth, 0.8, 2), rng.random(150) < _pod(depth, 2.3, 7)
 
 
-def _grouped(tried: Floats, found: Floats, pod: Floats) -> float:
-    return float(np.sum(found * np.log(pod) + (tried - found) * np.log1p(-pod)))
+def _skipped(tried: Floats, found: Floats, pod: Callable[[float], Floats]) -> float:
+    """The likeliest share skipped, when `pod` gives each row's POD at any such share."""
+
+    def depth(share: float) -> float:
+        return float(-np.sum(found * np.log(pod(share)) + (tried - found) * np.log1p(-pod(share))))
+
+    return float(optimize.minimize_scalar(depth, bounds=(0, 0.9)).x)
+
+
+def _share_skipped(size: Floats, tried: Floats, found: Floats, a50: float, slope: float) -> float:
+    return _skipped(tried, found, lambda share: (1 - share) * _pod(size, a50, slope))
 
 
 def _cuts(pod: Floats) -> Floats:
@@ -54,12 +64,13 @@ def _warm_enough_at_one_slope() -> Floats:
     return np.array([estimate, optimize.brentq(excess, estimate, 100)])
 
 
-def _threshold(sound: Floats, allowed: float) -> float:
-    return float(min(level for level in sound if np.mean(sound > level) <= allowed))
+def _roc_area(sound: Floats, cracked: Floats, tie: float = 0.5) -> float:
+    return float(np.mean(np.heaviside(cracked[:, None] - sound, tie)))
 
 
-def _with_pod(level: float, cracked: Floats) -> tuple[float, float]:
-    return float(level), float(np.mean(cracked > level))
+def _roc_area_without_corner(sound: Floats, cracked: Floats) -> float:
+    levels = np.unique(np.append(sound, cracked))[::-1, None]
+    return float(np.trapezoid(np.mean(cracked > levels, axis=1), np.mean(sound > levels, axis=1)))
 
 
 def _shares(weights: Floats) -> Floats:
@@ -150,47 +161,47 @@ tutor = Tutor(
         praise="On log size the slope has no unit, so slopes from different laboratories can be compared.",
     ),
     Exercise(
-        name="tally_log_likelihood",
-        key=lambda size, tried, found, *curve: _grouped(tried, found, _pod(size, *curve)),
+        name="share_skipped",
+        key=_share_skipped,
+        atol=1.1e-3,
         cases=[
-            Case(size=[1.0, 2.0], tried=[3, 2], found=[1, 2], a50=1.0, slope=2.0),
-            Case(size=[0.4, 0.9, 1.5, 3.0], tried=[6, 12, 9, 4], found=[0, 5, 7, 4], a50=1.1, slope=3.2),
+            Case(size=[1.0, 4.0], tried=[30, 20], found=[11, 17], a50=1.2, slope=4.0),
+            Case(size=[0.8, 1.5, 3.0, 6.0], tried=[6, 12, 9, 40], found=[0, 5, 7, 33], a50=1.1, slope=3.2),
+            Case(size=[1.0, 2.0], tried=[10, 10], found=[6, 9], a50=1.0, slope=2.0),
         ],
         mistakes=[
             Mistake(
-                "misses left out",
-                lambda size, _tried, found, *curve: _grouped(found, found, _pod(size, *curve)),
-                "You counted only the hits, so a POD of 1 everywhere would win. Each miss adds ln(1 - POD).",
+                "every miss blamed on skipping",
+                lambda _size, tried, found, *_curve: 1 - found.sum() / tried.sum(),
+                "That is the share of cracks missed, but she misses some on the bench too, where she skips none.",
             ),
             Mistake(
-                "every crack counted as a miss too",
-                lambda size, tried, found, *curve: _grouped(tried + found, found, _pod(size, *curve)),
-                "`tried` includes the cracks that were found. The misses number tried - found.",
+                "totals matched",
+                lambda size, tried, found, *curve: max(1 - found.sum() / (tried @ _pod(size, *curve)), 0),
+                "You matched the total number of hits. The likelihood also cares which cracks were missed.",
             ),
             Mistake(
                 "each row counted once",
-                lambda size, tried, found, *curve: _grouped(tried / tried, found / tried, _pod(size, *curve)),
+                lambda size, tried, found, *curve: _share_skipped(size, tried / tried, found / tried, *curve),
                 "You used shares, which gives a row of 2 cracks as much say as a row of 200. Use the counts.",
             ),
             Mistake(
-                "binomial coefficient included",
-                lambda size, tried, found, *curve: np.sum(
-                    stats.binom.logpmf(found, tried, _pod(size, *curve))
-                ),
-                "That includes the number of orders in which the hits could have come. It would pick the "
-                "same curve, but we asked for the ln L of the cracks listed one by one.",
+                "every crack counted as a miss too",
+                lambda size, tried, found, *curve: _share_skipped(size, tried + found, found, *curve),
+                "`tried` includes the cracks that were found. The misses number tried - found.",
             ),
             Mistake(
-                "likelihood for its logarithm",
-                lambda size, tried, found, *curve: np.exp(_grouped(tried, found, _pod(size, *curve))),
-                "That is L itself. Return its natural logarithm, best found by adding logarithms.",
+                "share scanned for share skipped",
+                lambda *audit: 1 - _share_skipped(*audit),
+                "That is the share of the holes that she scans. We asked for the rest.",
             ),
         ],
         hints=[
-            "Every crack in a row has the same POD. How many add ln(POD), and how many ln(1 - POD)?",
-            "Sum found * ln(pod) + (tried - found) * ln(1 - pod), with odds of (size / a50)**slope.",
+            "A hit needs two things: that the hole is scanned, and that the crack is then seen.",
+            "With pod = (1 - skipped) * the bench POD, maximise the sum of found * ln(pod) + "
+            "(tried - found) * ln(1 - pod).",
         ],
-        praise="Rows with no hits or no misses cause no trouble, though their observed log odds are infinite.",
+        praise="Skipping puts a ceiling on the POD, and no crack is long enough to break through it.",
     ),
     Exercise(
         name="wasted_trial",
@@ -260,44 +271,48 @@ tutor = Tutor(
         praise="The warmest of the 23 launches was at 81 °F, so these data could not vouch for any of them.",
     ),
     Exercise(
-        name="set_threshold",
-        key=lambda sound, cracked, allowed: _with_pod(_threshold(sound, allowed), cracked),
-        parts=["threshold", "POD"],
+        name="roc_area",
+        key=_roc_area,
         cases=[
-            Case(sound=[30.0, 55.0, 20.0, 70.0, 40.0], cracked=[90.0, 55.0, 60.0, 35.0], allowed=0.25),
-            Case(
-                sound=[12.0, 31.0, 18.0, 44.0, 31.0, 25.0, 9.0, 38.0],
-                cracked=[52.0, 33.0, 80.0, 29.0, 41.0],
-                allowed=0.25,
-            ),
-            Case(sound=[3.0, 8.0, 5.0], cracked=[7.0, 12.0, 9.0], allowed=0.1),
-            Case(sound=[6.0, 2.0, 9.0, 4.0], cracked=[5.0, 11.0, 7.0], allowed=0.25),
+            Case(sound=[30.0, 55.0, 20.0, 70.0, 40.0], cracked=[90.0, 55.0, 60.0, 35.0]),
+            Case(sound=[12.0, 31.0, 18.0, 44.0, 31.0, 25.0], cracked=[52.0, 31.0, 80.0, 12.0, 44.01]),
+            Case(sound=[3.0, 8.0, 5.0], cracked=[7.0, 12.0, 9.0, 2.0]),
         ],
         mistakes=[
             Mistake(
-                "interpolated quantile",
-                lambda sound, cracked, allowed: _with_pod(np.quantile(sound, 1 - allowed), cracked),
-                "An interpolated quantile can let through too many false calls. Choose one of the sound readings.",
+                "last corner left out",
+                _roc_area_without_corner,
+                "Your curve stops short of (1, 1). It needs a threshold below every reading.",
             ),
             Mistake(
-                "wrong tail",
-                lambda sound, cracked, allowed: _with_pod(_threshold(sound, 1 - allowed), cracked),
-                "That leaves the allowed share below the threshold. False calls are the sound readings above it.",
+                "axes swapped",
+                lambda sound, cracked: 1 - _roc_area(sound, cracked),
+                "That is the area above the curve. The POD goes up the side, and false calls along the bottom.",
             ),
             Mistake(
-                "equal reading counted as a hit",
-                lambda sound, cracked, allowed: (
-                    _threshold(sound, allowed),
-                    np.mean(cracked >= _threshold(sound, allowed)),
-                ),
-                "The threshold is right, but a reading equal to it is not a hit.",
+                "curve traced backwards",
+                lambda sound, cracked: -_roc_area(sound, cracked),
+                "The area is negative because your false-call rates fall. Start from the highest threshold.",
+            ),
+            Mistake(
+                "tie counted against the probe",
+                lambda sound, cracked: _roc_area(sound, cracked, tie=0),
+                "Nearly. Where a sound and a cracked reading are equal, both rates rise at once, along a "
+                "sloping line. You left out the triangle under it.",
+            ),
+            Mistake(
+                "tie counted for the probe",
+                lambda sound, cracked: _roc_area(sound, cracked, tie=1),
+                "Nearly. Where a sound and a cracked reading are equal, the line slopes. You counted the "
+                "whole rectangle, and only half of it is underneath.",
             ),
         ],
         hints=[
-            "The sound readings alone decide the threshold. The cracked ones then say what it achieves.",
-            "Go up through np.sort(sound), and stop at the first level with np.mean(sound > level) <= allowed.",
+            "Lower the threshold from above every reading to below them all. When does either rate change?",
+            "Use each distinct reading as a level, highest first, and then -np.inf. At each, the point is "
+            "np.mean(sound > level), np.mean(cracked > level).",
         ],
-        praise="That is one point of an ROC, with no distribution assumed. Vary `allowed` to trace the rest.",
+        praise="That area is also the chance that a cracked weld reads higher than a sound one, ties shared.",
     ),
     Exercise(
         name="after_two_misses",
