@@ -81,8 +81,12 @@ def _equal_weights(hours: Floats, wear: Floats, noise_sd: float) -> float:
     return _early_life(posterior.mean, posterior.sd, hours[-1])
 
 
-def _share(weights: Floats, part: Flags, whole: Flags) -> float:
-    return float(weights[part & whole].sum() / weights[whole].sum())
+def _point(values: Floats, weights: Floats, p: float) -> float:
+    return float(np.quantile(values, p, weights=weights, method="inverted_cdf"))
+
+
+def _safe_load(remaining: Floats, m: Floats, weights: Floats, needed: float, risk: float) -> float:
+    return _point((remaining / needed) ** (1 / (2 * m)), weights, risk)
 
 
 def _inside(lower: Floats, upper: Floats, lives: Floats) -> Flags:
@@ -111,6 +115,11 @@ def _bills(risks: Floats, lives: Floats, threshold: float) -> Floats:
     return np.where(lives <= _retire_at(risks, threshold), 8000, 500)
 
 
+ARM = {
+    "remaining": [70.0, 52.0, 81.0, 58.0, 64.0],
+    "m": [2.6, 3.1, 2.2, 1.9, 2.8],
+    "weights": [4.0, 0.6, 2.2, 0.3, 2.9],
+}
 RISKS = [[0.0, 0.02, 0.6], [0.001, 0.004, 0.008], [0.03, 0.3, 0.0]]
 
 tutor = Tutor(
@@ -243,48 +252,58 @@ tutor = Tutor(
         praise="A reading at four times the age carries sixteen times the weight, so late looks are the best buy.",
     ),
     Exercise(
-        name="next_risk",
-        key=lambda lives, weights, age, gap: _share(weights, lives <= age + gap, lives > age),
+        name="safe_load",
+        key=_safe_load,
+        rtol=1e-3,
         cases=[
-            Case(lives=[80.0, 95.0, 104.0, 130.0], weights=[2.0, 1.0, 4.0, 3.0], age=90.0, gap=10.0),
-            Case(
-                lives=[61.0, 40.0, 55.0, 30.0, 48.0], weights=[0.3, 0.2, 0.1, 0.05, 0.6], age=40.0, gap=15.0
-            ),
+            Case(**ARM, needed=80.0, risk=0.05),
+            Case(**ARM, needed=150.0, risk=0.02),
+            Case(**ARM, needed=45.0, risk=0.25),
         ],
         mistakes=[
             Mistake(
-                "survival ignored",
-                lambda lives, weights, age, gap: _share(weights, lives <= age + gap, lives > 0),
-                "You count candidates that would have failed already. The unit is running, so strike them out.",
+                "load to the power m",
+                lambda remaining, m, *rest: _safe_load(remaining, m / 2, *rest),
+                "You raised the load to the power m. It sits beside the root of a, so its power is 2m.",
             ),
             Mistake(
-                "not renormalised",
-                lambda lives, weights, age, gap: _share(
-                    weights, (lives > age) & (lives <= age + gap), lives > 0
+                "life inversely proportional to load",
+                lambda remaining, m, *rest: _safe_load(remaining, np.full(m.size, 0.5), *rest),
+                "You made life inversely proportional to the load. It is far more sensitive than that.",
+            ),
+            Mistake(
+                "one exponent for all",
+                lambda remaining, m, weights, *rest: _safe_load(
+                    remaining, np.average(m, weights=weights), weights, *rest
                 ),
-                "The right candidates are on top. Below the line, keep only those that are still possible.",
+                "You gave every candidate the average m. Convert each with its own, then take the quantile.",
             ),
             Mistake(
                 "weights ignored",
-                lambda lives, weights, age, gap: np.mean(lives[lives > age] <= age + gap),
+                lambda remaining, m, _weights, *rest: _safe_load(remaining, m, np.ones(m.size), *rest),
                 "You counted candidates, which forgets the readings. Add up their weights.",
             ),
             Mistake(
-                "life equal to the age kept",
-                lambda lives, weights, age, gap: _share(weights, lives <= age + gap, lives >= age),
-                "Nearly. A candidate whose life equals the present age has failed, and is ruled out.",
+                "weights not normalised",
+                lambda remaining, m, weights, needed, risk: _safe_load(
+                    remaining, m, weights, needed, risk / weights.sum()
+                ),
+                "You compared the weights themselves with the risk. Divide them by their sum first.",
             ),
             Mistake(
-                "failure at the inspection left out",
-                lambda lives, weights, age, gap: _share(weights, lives < age + gap, lives > age),
-                "Nearly. A failure at exactly age + gap counts.",
+                "wrong tail",
+                lambda remaining, m, weights, needed, risk: _safe_load(
+                    remaining, m, weights, needed, 1 - risk
+                ),
+                "That is a load that only the strongest candidates can bear. The risk lies with the weakest.",
             ),
         ],
         hints=[
-            "This is a conditional probability: failing by age + gap, given a life beyond age.",
-            "Divide the weight with age < life <= age + gap by the weight with life > age.",
+            "At load u, every crack grows u**(2 * m) times as fast. What does that do to its remaining life?",
+            "A candidate just gets there at u = (remaining / needed)**(1 / (2 * m)). Take the weighted "
+            "quantile of those loads, as the lesson did for lives.",
         ],
-        praise="Still running is evidence too, and it matters most for the units that are nearest to failure.",
+        praise="A posterior over the constants can answer a what-if. One over the remaining life alone cannot.",
     ),
     Exercise(
         name="coverage_range",
