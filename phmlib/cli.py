@@ -1,5 +1,6 @@
 """`phm`: parses arguments, calls `classroom`, prints. Each command imports only what it needs."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +43,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="phmlib")
 def main() -> None:
     """Probability and statistics for PHM. Students need only `start` and `check`."""
+    # jsonschema's optional checker of IRIs, which no notebook needs, is half the time of importing nbgrader.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
@@ -174,6 +177,13 @@ def collect(assignment: str, path: Path) -> None:
 )
 def grade(assignments: tuple[str, ...], force: bool, workers: int | None, trust_submissions: bool) -> None:
     """Grade submitted/; write the gradebook, feedback and a report."""
+    from phmlib.classroom.running.launcher import USUAL_LIBRARIES, Launcher
+
+    # First, so that SciPy loads on one core while nbgrader loads on another: a regrade is little else.
+    launcher = Launcher(USUAL_LIBRARIES, for_strangers=True)
+    click.get_current_context().call_on_close(launcher.close)
+    started_early = iter([launcher])
+
     from phmlib.classroom.course import Course
     from phmlib.classroom.grading import batch
     from phmlib.classroom.grading.assignment import Assignment
@@ -182,7 +192,7 @@ def grade(assignments: tuple[str, ...], force: bool, workers: int | None, trust_
 
     course = Course.find(Path.cwd())
     for name in course.handed_in(assignments):
-        with Grader(Assignment.load(course, name)) as grader:
+        with Grader(Assignment.load(course, name), started_early) as grader:
             grader.trust_submissions |= trust_submissions
             if students := batch.students_to_grade(grader, force=force):
                 grader.require_confinement()

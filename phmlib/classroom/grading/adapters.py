@@ -20,7 +20,6 @@ from phmlib.classroom.grading.feedback import feedback_page
 from phmlib.classroom.grading.grader import Grader
 from phmlib.classroom.grading.preprocessors import to_grade
 from phmlib.classroom.grading.results import results
-from phmlib.classroom.grading.submission import find_work, handed_in_at
 from phmlib.classroom.lms.export import COLUMNS, grade_row
 from phmlib.classroom.notebooks import notebook_bytes, read_notebook
 
@@ -69,15 +68,13 @@ class SubmissionExporter(_CourseExporter):
         try:
             # nbgrader makes two passes: from submitted/ to autograded/, and then within autograded/.
             if path.parent == grader.assignment.folder("submitted", student):
-                handed_in_at(path.parent)
-                work = find_work(grader.assignment, path.parent)[names["notebook"]]
-                notebook = to_grade(work, grader.fingerprint(student))
+                notebook = to_grade(grader, student)[names["notebook"]]
             else:
                 notebook = from_dict(read_notebook(path))
             for step in self._preprocessors:
                 notebook, resources = step(notebook, resources)
         except Exception as error:
-            grader.refuse(student, str(error))
+            grader.refuse(student, error)
             raise
         finally:
             # Formgrader's server would otherwise keep a warm process for each click.

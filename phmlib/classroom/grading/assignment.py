@@ -56,9 +56,8 @@ class Assignment:
 
     @property
     def libraries(self) -> set[str]:
-        """The installed modules that it or its students are likely to import, for a warm process to load."""
+        """The installed modules that it imports, for a warm process to load."""
         imported = {module for template in self.templates.values() for module in template.imports}
-        imported |= {"matplotlib.pyplot", "scipy.stats"}
         for name, content in self.files.items():
             imported |= modules_imported(content.decode(errors="replace")) if name.suffix == ".py" else set()
         own = {name.parts[0].removesuffix(".py") for name in self.files}

@@ -9,13 +9,11 @@ from typing import Any
 from nbgrader.converters import Autograde
 from traitlets.utils.importstring import import_item
 
-from phmlib.classroom import CourseError
 from phmlib.classroom.grading.grader import Grader
 from phmlib.classroom.grading.preprocessors import to_grade
 from phmlib.classroom.grading.results import results
-from phmlib.classroom.grading.submission import BOOKKEEPING, find_work, handed_in_at
+from phmlib.classroom.grading.submission import BOOKKEEPING
 from phmlib.classroom.notebooks import notebook_bytes, write_whole
-from phmlib.classroom.running.runner import RunnerError
 
 
 def students_to_grade(grader: Grader, *, force: bool = False) -> list[str]:
@@ -39,26 +37,19 @@ def copy_bookkeeping(grader: Grader, student: str, step: str) -> None:
 
 def _grade_one(grader: Grader, student: str, steps: list[Any]) -> None:
     assignment = grader.assignment
-    handed_in, graded = (assignment.folder(step, student) for step in ("submitted", "autograded"))
+    graded = assignment.folder("autograded", student)
     # Removed first, so that an interrupted run cannot leave an old notebook beside new marks.
     shutil.rmtree(graded, ignore_errors=True)
     try:
-        fingerprint = grader.fingerprint(student)
-        handed_in_at(handed_in)
-        for name, work in find_work(assignment, handed_in).items():
-            notebook = to_grade(work, fingerprint)
+        for name, notebook in to_grade(grader, student).items():
             names = {"student": student, "assignment": assignment.name, "notebook": name}
             resources = {"phm": grader, "nbgrader": {**names, "db_url": assignment.course.folders.db_url}}
             for step in steps:
                 notebook, resources = step(notebook, resources)
             copy_bookkeeping(grader, student, "autograded")
             write_whole(graded / f"{name}.ipynb", notebook_bytes(notebook))
-    except RunnerError:
-        raise  # the machine's fault, and it would be the same for everyone
-    except CourseError as error:
-        grader.refuse(student, str(error))
     except Exception as error:
-        grader.refuse(student, f"Grading failed with {type(error).__name__}: {error}")
+        grader.refuse(student, error)
 
 
 def grade(grader: Grader, students: list[str], workers: int | None = None) -> Generator[str, None, None]:

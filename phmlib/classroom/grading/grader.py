@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +20,7 @@ from phmlib.classroom.grading.records import Record, read_record, write_record
 from phmlib.classroom.notebooks import Cell
 from phmlib.classroom.rehearsal import require_one_kind
 from phmlib.classroom.running.job import Limits, Outcome
+from phmlib.classroom.running.launcher import USUAL_LIBRARIES, Launcher, RunnerError
 from phmlib.classroom.running.runner import Runner, why_not_confinable
 
 
@@ -33,7 +34,8 @@ class Grader(Configurable):
         config=True
     )
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, started_early: Iterable[Launcher] = ()) -> None:
+        """Launchers for strangers' code that were `started_early` serve the first threads that need one."""
         super().__init__(config=assignment.course.config)
         require_one_kind(assignment.course)
         self.assignment = assignment
@@ -44,6 +46,7 @@ class Grader(Configurable):
         self._gradebook = assignment.course.gradebook()
         self._entering_marks = threading.Lock()
         self._runners: dict[int, Runner] = {}
+        self._started_early = iter(started_early)
 
     def require_confinement(self) -> None:
         """Stop before anything is changed, unless students' code can be confined or is trusted."""
@@ -62,9 +65,12 @@ class Grader(Configurable):
     def _runner(self) -> Runner:
         thread, course = threading.get_ident(), self.assignment.course
         if thread not in self._runners:
-            exchange = Path(course.config.Exchange.get("root", course.root))
-            closed = None if self.trust_submissions else [course.root, exchange, Path.home()]
-            self._runners[thread] = Runner(self.assignment.libraries, closed)
+            libraries = {*USUAL_LIBRARIES, *self.assignment.libraries}
+            if self.trust_submissions:
+                self._runners[thread] = Runner(libraries)
+            else:
+                closed = [course.root, Path(course.config.Exchange.get("root", course.root)), Path.home()]
+                self._runners[thread] = Runner(libraries, closed, next(self._started_early, None))
         return self._runners[thread]
 
     @contextmanager
@@ -107,8 +113,13 @@ class Grader(Configurable):
             database.commit()
         write_record(self.assignment, student, notebook, record)
 
-    def refuse(self, student: str, cause: str) -> None:
+    def refuse(self, student: str, error: Exception) -> None:
         """Record that a submission could not be graded, so that no earlier score stands in for it."""
+        if isinstance(error, RunnerError):
+            raise error  # the machine's fault, and it would be the same for everyone
+        cause = str(error)
+        if not isinstance(error, CourseError):
+            cause = f"Grading failed with {type(error).__name__}: {error}"
         for notebook in self.assignment.templates:
             self.save(student, notebook, Record(self.fingerprint(student), not_graded=cause))
 

@@ -13,7 +13,7 @@ from phmlib.classroom.grading.grader import Grader
 from phmlib.classroom.grading.inert import disarm_text, plain_outputs
 from phmlib.classroom.grading.marking import items_of
 from phmlib.classroom.grading.records import Item, Record
-from phmlib.classroom.grading.submission import Work
+from phmlib.classroom.grading.submission import find_work, handed_in_at
 from phmlib.classroom.notebooks import code_cells, is_locked, is_test, store_outputs
 from phmlib.classroom.repair import rebuild
 
@@ -22,10 +22,16 @@ def _context(resources: Any) -> tuple[Grader, str, str]:
     return resources["phm"], resources["nbgrader"]["student"], resources["nbgrader"]["notebook"]
 
 
-def to_grade(work: Work, fingerprint: str) -> NotebookNode:
-    """A student's notebook as the first step takes it. Its own metadata are not believed."""
-    notes = {"fingerprint": fingerprint, "repairs": work.repairs, "doubts": work.doubts}
-    return NotebookNode(cells=work.notebook["cells"], metadata=from_dict({"phm": notes}))
+def to_grade(grader: Grader, student: str) -> dict[str, NotebookNode]:
+    """A student's notebooks by name, as the first step takes them. Their own metadata are not believed."""
+    folder = grader.assignment.folder("submitted", student)
+    fingerprint = grader.fingerprint(student)  # first, so that work which changes meanwhile is graded again
+    handed_in_at(folder)  # a bad timestamp is refused before anything is run
+    notebooks = {}
+    for name, work in find_work(grader.assignment, folder).items():
+        notes = {"fingerprint": fingerprint, "repairs": work.repairs, "doubts": work.doubts}
+        notebooks[name] = NotebookNode(cells=work.notebook["cells"], metadata=from_dict({"phm": notes}))
+    return notebooks
 
 
 class RepairSubmission(NbGraderPreprocessor):

@@ -1,33 +1,19 @@
 """Runs the cells of a notebook in order, and carries on past a cell that hangs or kills its process."""
 
 import json
-import os
 import secrets
 import shutil
-import socket
 import stat
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any, Self
 
-from phmlib.classroom import CourseError
 from phmlib.classroom.running.job import Limits, Outcome, Role, Step
+from phmlib.classroom.running.launcher import Launcher, RunnerError
 from phmlib.classroom.running.watchdog import Watchdog
-
-# Elsewhere, forking after the numerical libraries have loaded is unsafe or impossible.
-CAN_FORK = sys.platform == "linux"
-_NEEDED_TO_START = ("HOME", "LANG", "LD_LIBRARY_PATH", "PYTHONPATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-class RunnerError(CourseError):
-    """No notebook can be run, whatever is in it."""
 
 
 @dataclass(frozen=True)
@@ -91,44 +77,32 @@ def _stopped_by(reason: str) -> Outcome:
     return Outcome(outputs=[error], stopped=reason)
 
 
+def _remove(path: Path) -> None:
+    if stat.S_ISDIR(path.lstat().st_mode):
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink()
+
+
 class Runner:
     """Runs one job at a time. Use it in a `with` block, and one to a thread.
 
     With `out_of_bounds`, jobs are confined: they write only in their folder and read none of those paths.
+    It takes over a `launcher` that was started ahead of time, or else starts its own.
     """
 
-    def __init__(self, preload: Collection[str] = (), out_of_bounds: Sequence[Path] | None = None) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="phm-"))
-        self._out_of_bounds = out_of_bounds
+    def __init__(
+        self,
+        preload: Collection[str] = (),
+        out_of_bounds: Sequence[Path] | None = None,
+        launcher: Launcher | None = None,
+    ) -> None:
+        self._confined = out_of_bounds is not None
+        self._launcher = launcher or Launcher(for_strangers=self._confined)
+        self._launcher.prepare(preload, out_of_bounds)
+        self.folder = self._launcher.folder
         self._watchdog: Watchdog | None = None
         self._cancelled = False
-        if CAN_FORK:
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                self._warm = self._start(theirs.fileno(), sorted(preload))
-
-    def _start(self, control: int | None, preload: list[str]) -> subprocess.Popen[bytes]:
-        closed = None if self._out_of_bounds is None else [str(path) for path in self._out_of_bounds]
-        settings = {
-            "folder": str(self.folder),
-            "control": control,
-            "preload": preload,
-            "out_of_bounds": closed,
-        }
-        streams = subprocess.PIPE if control is None else subprocess.DEVNULL
-        environment = dict(os.environ)
-        if self._out_of_bounds is not None:
-            environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
-            environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", "phmlib.classroom.running.warm", json.dumps(settings)],
-            env=environment | _ONE_THREAD | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"},
-            cwd=self.folder,
-            stdin=streams,
-            stdout=streams,
-            start_new_session=True,
-            pass_fds=[] if control is None else [control],
-        )
 
     def __enter__(self) -> Self:
         return self
@@ -137,11 +111,7 @@ class Runner:
         self.close()
 
     def close(self) -> None:
-        if CAN_FORK:
-            self._control.close()
-            self._warm.kill()
-            self._warm.wait()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self._launcher.close()
 
     def cancel(self) -> None:
         """From another thread, make the running job and any later one raise KeyboardInterrupt."""
@@ -149,34 +119,8 @@ class Runner:
         if watchdog := self._watchdog:
             watchdog.kill()
 
-    @contextmanager
-    def _session(self) -> Iterator[tuple[int, IO[bytes], IO[bytes]]]:
-        if not CAN_FORK:
-            with suppress(BrokenPipeError), self._start(None, []) as process:
-                assert process.stdin and process.stdout
-                yield process.pid, process.stdin, process.stdout
-            return
-        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        with suppress(BrokenPipeError), open(requests, "wb") as writer, open(replies, "rb") as reader:
-            try:
-                socket.send_fds(self._control, [b"."], [their_requests, their_replies])
-                pid = int(self._control.recv(32))
-            except (OSError, ValueError):
-                raise RunnerError(
-                    "Python could not be started to run the notebook. See the error above."
-                ) from None
-            finally:
-                os.close(their_requests)
-                os.close(their_replies)
-            try:
-                yield pid, writer, reader
-            finally:
-                self._control.send(b".")
-                self._control.recv(1)
-
     def _run_until_it_dies(self, job: Job, outcomes: list[Outcome], deadline: float) -> None:
         """Replay the cells that are safe to, then extend `outcomes` as far as one session gets."""
-        confined = self._out_of_bounds is not None
         setup = {
             "folder": str(job.folder),
             "limits": asdict(job.limits),
@@ -185,8 +129,8 @@ class Runner:
             "environment": dict(job.environment),
         }
         room = 6 * job.limits.notebook_output_chars  # JSON spends up to six characters on one
-        with self._session() as (pid, requests, replies):
-            self._watchdog = watchdog = Watchdog(pid, job.limits, job.folder if confined else None)
+        with self._launcher.session() as (pid, requests, replies):
+            self._watchdog = watchdog = Watchdog(pid, job.limits, job.folder if self._confined else None)
             watchdog.start()
             try:
                 if _ask(requests, replies, setup, 100) is None and not self._cancelled:
@@ -226,11 +170,9 @@ class Runner:
         deadline = time.monotonic() + job.limits.notebook_seconds
         given = set(job.folder.iterdir())
         while len(outcomes) < len(job.steps) and time.monotonic() < deadline:
-            if self._out_of_bounds is not None:  # what the last session wrote would count against this one
+            if self._confined:  # what the last session wrote would count against this one
                 for path in set(job.folder.iterdir()) - given:
-                    shutil.rmtree(path, ignore_errors=True) if stat.S_ISDIR(
-                        path.lstat().st_mode
-                    ) else path.unlink()
+                    _remove(path)
             self._run_until_it_dies(job, outcomes, deadline)
             if self._cancelled:
                 raise KeyboardInterrupt

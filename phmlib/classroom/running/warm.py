@@ -1,8 +1,9 @@
 """The warm process: imports the libraries once, then forks a session for each notebook.
 
 It is started afresh, and a notebook's cells travel on pipes that only the fork reads, so it never holds a
-solution, a gradebook or anyone's work. Its one argument is its settings, in JSON. Where forking is not safe
-it is given no control socket, and serves one notebook itself on its standard input and output.
+solution, a gradebook or anyone's work. Its one argument is its settings, in JSON, and the rest come as the first
+message on its control socket: see launcher.py. Where forking is not safe it is given no such socket, and
+serves one notebook itself on its standard input and output.
 """
 
 import gc
@@ -21,6 +22,8 @@ from typing import Any
 from phmlib.classroom.running.job import Limits
 from phmlib.classroom.running.session import serve
 from phmlib.classroom.running.shell import NotebookShell, make_shell
+
+_LONGEST_MESSAGE = 2**16
 
 
 def _serve_on(shell: NotebookShell, confinement: Any, requests: int, replies: int) -> None:
@@ -51,7 +54,6 @@ def _preload(modules: list[str]) -> None:
             if name.startswith("phmlib"):  # its names load on first use
                 for public in getattr(module, "__all__", ()):
                     getattr(module, public)
-    gc.freeze()  # or each fork's first collection would copy every page
 
 
 def _fork_sessions(shell: NotebookShell, confinement: Any, control: socket.socket) -> None:
@@ -72,18 +74,29 @@ def _fork_sessions(shell: NotebookShell, confinement: Any, control: socket.socke
         control.send(b".")
 
 
-def main(folder: str, control: int | None, preload: list[str], out_of_bounds: list[str] | None) -> None:
-    """Serve until the runner goes away, then remove `folder`."""
-    shell, confinement = make_shell(folder), None
-    if out_of_bounds is not None:
-        from phmlib.classroom.running.confinement import Confinement  # Linux only
+def _confinement(out_of_bounds: list[str] | None) -> Any:
+    if out_of_bounds is None:
+        return None
+    from phmlib.classroom.running.confinement import Confinement  # Linux only
 
-        confinement = Confinement([Path(path) for path in out_of_bounds])
+    return Confinement([Path(path) for path in out_of_bounds])
+
+
+def main(folder: str, control: int | None, preload: list[str]) -> None:
+    """Serve until the runner goes away, then remove `folder`."""
+    shell = make_shell(folder)
     if control is None:
-        _serve_on(shell, confinement, os.dup(0), os.dup(1))
+        _serve_on(shell, None, os.dup(0), os.dup(1))
+    gc.disable()  # importing makes many objects and little garbage
     _preload(preload)
-    with suppress(ConnectionError):
-        _fork_sessions(shell, confinement, socket.socket(fileno=control))
+    with suppress(ConnectionError), socket.socket(fileno=control) as runner:
+        if message := runner.recv(_LONGEST_MESSAGE):
+            settings = json.loads(message)
+            confinement = _confinement(settings["out_of_bounds"])
+            _preload(settings["preload"])
+            gc.freeze()  # or each fork's first collection would copy every page
+            gc.enable()
+            _fork_sessions(shell, confinement, runner)
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 

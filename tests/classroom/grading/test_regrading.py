@@ -1,7 +1,9 @@
 """A term goes on: resubmissions, corrections, manual marks, late work and interruptions."""
 
+import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -58,6 +60,14 @@ def test_only_changed_work_is_regraded_and_manual_marks_stay(course, work):
     hand_in(course, "ada", answering(work, why="A new answer."), PLAIN)
     grade(course, PLAIN)
     assert (totals(course)["ada"], standing(course, PLAIN)["ada"].to_mark) == (6, 1)
+
+
+def test_a_machine_that_cannot_run_notebooks_leaves_the_grades_alone(course, work, monkeypatch):
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    shutil.rmtree(course.root / "autograded")
+    with pytest.raises(CourseError, match="could not be started"):
+        grade(course, PLAIN)
+    assert totals(course) == {"ada": 6, "bo": 1}
 
 
 def test_a_test_can_be_corrected_added_or_removed_after_grading(course, work):
