@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from phmlib.classroom import CourseError
@@ -47,10 +48,14 @@ class Progress:
         return any(e.state is not State.NOT_ATTEMPTED for e in self.exercises) or any(self.written.values())
 
 
+@cache
+def _stock_notebooks() -> dict[Path, Notebook]:
+    return {path: read_notebook(path) for path in BUNDLE.glob("release/*/*.ipynb")}
+
+
 def _stock_assignment(notebook: Notebook, folder: Path) -> Path | None:
     """The course's own copy of this assignment, unless an instructor has changed its exercises."""
-    for path in BUNDLE.glob("release/*/*.ipynb"):
-        stock = read_notebook(path)
+    for path, stock in _stock_notebooks().items():
         if resemblance(Template(stock, stock), notebook) >= SAME_ASSIGNMENT:
             ours, theirs = path.with_name("checks.py"), folder / "checks.py"
             same_checks = not theirs.exists() or theirs.read_bytes() == ours.read_bytes()
@@ -59,23 +64,40 @@ def _stock_assignment(notebook: Notebook, folder: Path) -> Path | None:
     return None
 
 
-def _standing(cell: Cell, outcome: Outcome) -> Standing:
-    name = exercise_name(cell)
-    if passed(cell, outcome):
+def _error_in(outcome: Outcome) -> str:
+    tracebacks = (output["traceback"] for output in outcome.outputs if output["output_type"] == "error")
+    return str(next((lines[-1] for lines in tracebacks if lines), ""))
+
+
+def _standing(test: Cell, outcome: Outcome, error_in_answer: str) -> Standing:
+    name = exercise_name(test)
+    if passed(test, outcome):
         return Standing(name, State.RIGHT)
+    if error_in_answer and outcome.verdict.get("state") == State.NOT_ATTEMPTED:
+        return Standing(name, State.WRONG, f"Your answer's cell stops with {error_in_answer}")
     if outcome.verdict:
         return Standing(name, State(outcome.verdict["state"]), outcome.verdict["message"])
-    errors = [output for output in outcome.outputs if output["output_type"] == "error"]
-    return Standing(
-        name, State.WRONG, errors[0]["traceback"][-1] if errors else "The test gave less than full marks."
-    )
+    return Standing(name, State.WRONG, _error_in(outcome) or "The test gave less than full marks.")
+
+
+def _read_run(cells: list[Cell], outcomes: list[Outcome]) -> tuple[list[Standing], list[str]]:
+    """Each exercise's standing, and a note on each cell of another kind that stopped."""
+    standings, errors, error_in_answer = [], [], ""
+    for cell, outcome in zip(code_cells(cells), outcomes, strict=True):
+        if is_test(cell):
+            standings.append(_standing(cell, outcome, error_in_answer))
+            error_in_answer = ""
+        elif error := _error_in(outcome):
+            errors.append(f"The cell `{cell['source'].strip().splitlines()[0][:60]}` stops: {error}")
+            error_in_answer = error if is_answer(cell) else error_in_answer
+    return standings, errors
 
 
 def check(path: Path, runner: Runner) -> Progress:
     """Run the notebook at `path` as the grader would, less the hidden tests. The file is not changed."""
     notebook, folder = read_notebook(path), path.resolve().parent
     stock = _stock_assignment(notebook, folder)
-    original = read_notebook(stock) if stock else notebook
+    original = _stock_notebooks()[stock] if stock else notebook
     template = Template(original, original)
     expected = original["metadata"].get("phm", {}).get("tests", [])
     if not expected and not any(map(is_test, original["cells"])):
@@ -91,21 +113,14 @@ def check(path: Path, runner: Runner) -> Progress:
         exercises = [
             Standing(exercise_name(cell), State.NOT_ATTEMPTED) for cell in rebuilt.cells if is_test(cell)
         ]
-        results = []
+        errors: list[str] = []
     else:
-        outcomes = runner.run(template.job(rebuilt.cells, folder, folder))
-        results = list(zip(code_cells(rebuilt.cells), outcomes, strict=True))
-        exercises = [_standing(cell, outcome) for cell, outcome in results if is_test(cell)]
+        exercises, errors = _read_run(rebuilt.cells, runner.run(template.job(rebuilt.cells, folder, folder)))
     present = {grade_id(cell) for cell in rebuilt.cells}
     gone = "Its check cell was deleted. Copy it back from a fresh copy of the assignment."
     exercises += [Standing(name, State.WRONG, gone) for name in expected if name not in present]
 
-    notes = [f"Allowed for: {repair}." for repair in rebuilt.repairs] + [
-        f"The cell `{cell['source'].strip().splitlines()[0][:60]}` stops: {output['traceback'][-1]}"
-        for cell, outcome in results
-        for output in outcome.outputs
-        if output["output_type"] == "error" and not is_test(cell) and output["traceback"]
-    ]
+    notes = [f"Allowed for: {repair}." for repair in rebuilt.repairs] + errors
     prose = [cell for cell in rebuilt.cells if is_answer(cell) and cell["cell_type"] == "markdown"]
     written = {grade_id(cell): cell["source"].strip() not in ("", "YOUR ANSWER HERE") for cell in prose}
     return Progress(path, exercises, written, notes)

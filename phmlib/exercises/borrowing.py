@@ -13,10 +13,24 @@ from typing import Any
 from phmlib.exercises.exercise import Exercise
 
 _FREE_TO_USE = ("phmlib.datasets", "phmlib.explorers", "phmlib.exercises")
+# What the lessons use on every page, so that no student would think of it as the answer.
+_EVERYDAY = {
+    "phmlib.distributions": {"normal", "exponential", "weibull", "rayleigh", "lognormal", "beta"},
+    "phmlib.descriptors": {"mean", "median", "variance", "sd"},
+}
 
 
-def _is_key_module(name: object) -> bool:
-    return isinstance(name, str) and name.startswith("phmlib.") and not name.startswith(_FREE_TO_USE)
+def _is_key(exercise: Exercise, module: object, name: str) -> bool:
+    """Whether calling this function of this module is borrowing the answer."""
+    if not isinstance(module, str) or not module.startswith("phmlib.") or module.startswith(_FREE_TO_USE):
+        return False
+
+    def among(functions: Iterable[Callable[..., Any]]) -> bool:
+        return any((f.__module__, getattr(f, "__name__", "")) == (module, name) for f in functions)
+
+    if among(exercise.may_use):
+        return False
+    return name not in _EVERYDAY.get(module, ()) or among([exercise.key, *exercise.may_not_use])
 
 
 @contextmanager
@@ -25,7 +39,7 @@ def watching_calls(exercise: Exercise, inputs: Iterable[Any]) -> Iterator[list[s
 
     Permitted tools, functions given as inputs, and the methods of results may call whatever they need.
     """
-    permitted = {getattr(tool, "__code__", None) for tool in (*exercise.may_use, *inputs)}
+    given = {getattr(value, "__code__", None) for value in inputs}
     key_code = getattr(exercise.key, "__code__", None)
     borrowed: list[str] = []
     inside: FrameType | None = None
@@ -34,11 +48,15 @@ def watching_calls(exercise: Exercise, inputs: Iterable[Any]) -> Iterator[list[s
         nonlocal inside
         if inside is None and event == "call":
             code, module = frame.f_code, frame.f_globals.get("__name__")
-            if code in permitted or code is key_code or str(module).startswith("phmlib."):
+            if code in given:
                 inside = frame
-                is_key = code is key_code or (_is_key_module(module) and code.co_qualname.isidentifier())
-                if is_key and code not in permitted:
-                    borrowed.append(f"phmlib.{code.co_name}" if _is_key_module(module) else "checks.py")
+            elif str(module).startswith("phmlib."):
+                inside = frame
+                if code.co_qualname.isidentifier() and _is_key(exercise, module, code.co_name):
+                    borrowed.append(f"phmlib's {code.co_name}")
+            elif code is key_code:
+                inside = frame
+                borrowed.append("checks.py")
         elif event == "return" and frame is inside:
             inside = None
 
@@ -92,6 +110,7 @@ def borrowed_for_value(exercise: Exercise, namespace: Mapping[str, Any]) -> str 
                 wanted.add(node.id)
             if isinstance(node, ast.Call):
                 called: Callable[..., Any] = _resolve(node.func, namespace)
-                if _is_key_module(getattr(called, "__module__", None)) and called not in exercise.may_use:
-                    return f"phmlib.{called.__name__}"
+                name = getattr(called, "__name__", "")
+                if _is_key(exercise, getattr(called, "__module__", None), name):
+                    return f"phmlib's {name}"
     return None

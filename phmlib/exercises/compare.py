@@ -34,6 +34,11 @@ def shown(value: Any) -> str:
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."
 
 
+def plain_word(word: str) -> str:
+    """A word as it is compared: "X-ray", "x ray" and "xray" are one choice."""
+    return re.sub(r"(?<=[^\W\d_])[\s_-]+(?=[^\W_])", "", word.strip().casefold())
+
+
 def _as_array(value: Any) -> NDArray[Any] | None:
     """Plain numbers, truth values or words. Nothing else is compared, so `__eq__` tricks earn nothing."""
     try:
@@ -91,7 +96,7 @@ def difference(given: Any, expected: Any, rtol: float, atol: float, parts: Seque
         return f"The answer should be {_form(wanted)}, and this is {_form(got)}."
 
     if wanted.dtype.kind == "U":
-        agrees = np.char.lower(np.char.strip(got)) == np.char.lower(wanted)
+        agrees = np.vectorize(lambda a, b: plain_word(a) == plain_word(b))(got, wanted)
     elif wanted.dtype.kind in "biu":  # counts and truth values are exact
         agrees = np.isclose(got, wanted, rtol=1e-12, atol=max(atol, 1e-9))
     else:

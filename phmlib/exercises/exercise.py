@@ -35,9 +35,10 @@ class Exercise:
 
     What `key` returns fixes the form of the answer: a number, an array, True or False, a word, or a tuple
     of these, whose pieces `parts` names in feedback. `options` are the words to choose from.
-    `may_use` lists the `phmlib` functions that are tools
-    here; calling any other is calling the answer key. `judge(given, expected)` replaces the comparison
-    where many answers are right: it returns what is off, or None.
+    `phmlib`'s six distributions, `mean`, `median`, `variance` and `sd` are tools, unless one is the key or is
+    in `may_not_use`. Calling any other of its functions is calling the answer key, unless it is in `may_use`.
+    `judge(given, expected)` replaces the comparison where many answers are right: it returns what is off,
+    or None.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Exercise:
     parts: Sequence[str] = ()
     options: Sequence[str] = ()
     may_use: Sequence[Callable[..., Any]] = ()
+    may_not_use: Sequence[Callable[..., Any]] = ()
     rtol: float | None = None
     atol: float = 1e-12
     judge: Callable[[Any, Any], str | None] | None = None

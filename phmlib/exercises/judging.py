@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from phmlib.exercises.borrowing import borrowed_for_value, watching_calls
-from phmlib.exercises.compare import difference, shown
+from phmlib.exercises.compare import difference, plain_word, shown
 from phmlib.exercises.exercise import Case, Exercise, Mistake
 from phmlib.exercises.verdict import State, Verdict
 
@@ -60,8 +60,8 @@ def _fault(exercise: Exercise, attempt: _Attempt, method: Callable[..., Any]) ->
     expected = method(*_fresh_inputs(attempt.case))
     if exercise.judge is None:
         pieces = attempt.given if isinstance(attempt.given, tuple | list) else [attempt.given]
-        allowed = [option.lower() for option in exercise.options]
-        if allowed and any(isinstance(word, str) and word.strip().lower() not in allowed for word in pieces):
+        allowed = [plain_word(option) for option in exercise.options]
+        if allowed and any(isinstance(word, str) and plain_word(word) not in allowed for word in pieces):
             return f"Choose from these, spelled as they are here: {', '.join(map(repr, exercise.options))}."
         return difference(attempt.given, expected, exercise.tolerance, exercise.atol, exercise.parts)
     try:

@@ -54,8 +54,9 @@ class Tutor:
         self._hints_given[name] += 1
         for number, text in enumerate(hints[: self._hints_given[name]], start=1):
             print(f"Hint {number} of {len(hints)}. {text}")
-        if self._hints_given[name] < len(hints):
-            print("Run this cell again for the next one.")
+        if (left := len(hints) - self._hints_given[name]) > 0:
+            more = "the next one" if left > 1 else "the last one, which may give most of the answer away"
+            print(f"Run this cell again for {more}.")
 
     def mistaken(self, name: str, mistake: str) -> Any:
         """The answer of a student who makes a known mistake: for tests, and for a simulated class."""

@@ -2,7 +2,8 @@ import pytest
 
 from phmlib.classroom import CourseError, progress
 from phmlib.classroom.notebooks import is_test
-from phmlib.classroom.running import runner as running
+from phmlib.classroom.running import launcher
+from phmlib.classroom.running.runner import Runner
 from phmlib.classroom.workspace import refresh
 from phmlib.exercises import State
 from tests.helpers import ASSIGNMENT, NOTEBOOK, answering, blank, command, new_cell, save, solved
@@ -55,13 +56,16 @@ def test_deleted_checks_are_noticed_in_an_assignment_that_an_instructor_changed(
 def test_an_error_in_an_answer_cell_is_pointed_out(mine, runner):
     result = progress.check(save(answering(blank(), bar_height="bar_height = (1"), mine), runner)
     assert "SyntaxError" in result.notes[0]
+    (standing,) = [exercise for exercise in result.exercises if exercise.state is not State.NOT_ATTEMPTED]
+    assert (standing.name, standing.state) == ("bar_height", State.WRONG)
+    assert "SyntaxError" in standing.message
 
 
 def test_it_works_where_there_is_no_fork(mine, monkeypatch):
-    monkeypatch.setattr(running, "CAN_FORK", False)
+    monkeypatch.setattr(launcher, "CAN_FORK", False)
     notebook = solved()
     notebook["cells"].insert(5, new_cell("import os; os._exit(1)"))
-    with running.Runner() as cold:
+    with Runner() as cold:
         assert set(states(save(notebook, mine), cold).values()) == {State.RIGHT}
 
 

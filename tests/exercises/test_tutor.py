@@ -21,10 +21,13 @@ tutor = Tutor(
         cases=[Case(x=X), Case(x=[1.0, 5.0])],
         mistakes=[Mistake("divisor n", lambda x: phmlib.sd(x, "n"), "Divide by n - 1.")],
         may_use=[phmlib.describe],
+        may_not_use=[phmlib.variance],
         hints=["The idea.", "The formula."],
         praise="Well done.",
     ),
-    Exercise(name="centre", key=lambda: phmlib.mean(X), mistakes=[], hints=[], praise=""),
+    Exercise(
+        name="centre", key=lambda: phmlib.mean(X), mistakes=[], hints=[], praise="", may_not_use=[phmlib.mean]
+    ),
 )
 
 
@@ -50,6 +53,7 @@ def verdict(name, *cells, hidden=()):
         (3.0, 3),
         (np.True_, True),
         (" Weibull ", "weibull"),
+        (("X-ray", "Log normal"), ("xray", "lognormal")),
         ((1, 2), np.array([1.0, 2.0])),
         (pd.Series([1, 2], index=[7, 8]), [1.0, 2.0]),
         (np.array([1.0, 2.0]), (1.0, 2.0)),
@@ -66,6 +70,7 @@ def test_every_form_of_a_right_answer_is_accepted(answer, expected):
     [
         (EqualsEverything(), 2.5, "type EqualsEverything"),
         ("2.5", 2.5, "this is text"),
+        ("-1", "1", "not the right choice"),
         (True, 1.0, "True or False"),
         (np.nan, 2.5, "nan"),
         ([2.5, 2.5], 2.5, "2 numbers"),
@@ -115,8 +120,9 @@ def test_blanks_are_not_attempted(name, source):
         ("return x[7]", ["IndexError"]),
         ("return nmp.std(x)", ["nmp", "spelling"]),
         ("raise SystemExit", ["SystemExit"]),
-        ("return phmlib.sd(x)", ["phmlib.sd", "answer key"]),
-        ("return phmlib.variance(x) ** 0.5", ["phmlib.variance", "answer key"]),
+        ("return phmlib.sd(x)", ["phmlib's sd", "answer key"]),
+        ("return phmlib.variance(x) ** 0.5", ["phmlib's variance", "answer key"]),
+        ("return phmlib.cv(x) * phmlib.mean(x)", ["phmlib's cv", "answer key"]),
     ],
 )
 def test_feedback_shows_the_evidence_and_names_the_mistake(body, words):
@@ -142,6 +148,12 @@ def test_comparing_with_the_key_or_using_a_permitted_tool_is_fine():
     assert verdict("centre", *cells).state is State.RIGHT
     assert verdict("spread", "spread = lambda x: phmlib.describe(x).sd").state is State.RIGHT
     assert verdict("spread", "spread = phmlib.sd").mistake == "called the answer key"
+
+
+def test_the_everyday_functions_need_no_permission():
+    assert verdict("centre", "centre = phmlib.normal(sum(X) / 3, phmlib.sd(X)).median()").state is State.RIGHT
+    spread = "spread = lambda x: np.sqrt(np.sum((x - phmlib.mean(x)) ** 2) / (len(x) - 1))"
+    assert verdict("spread", spread).state is State.RIGHT
 
 
 def test_hidden_cases_are_never_shown(capsys):

@@ -2,9 +2,11 @@
 
 import runpy
 import sys
+import tomllib
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -80,6 +82,29 @@ def test_the_solution_and_another_method_pass_visible_and_hidden_tests(assignmen
             sources.append(cell["source"])
     run(assignment, sources)
     assert capsys.readouterr().out.count("Correct. ") == 2 * len(names)
+
+
+def answers_on_file():
+    """Answers that a check could easily misjudge, kept in answers/ASSIGNMENT.toml as [[right]] and [[wrong]]."""
+    for path in sorted(Path(__file__).with_name("answers").glob("*.toml")):
+        for kind, answers in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            for answer in answers:
+                yield pytest.param(path.stem, kind, answer, id=f"{path.stem}:{answer['exercise']}:{kind}")
+
+
+@pytest.mark.parametrize(("assignment", "kind", "answer"), list(answers_on_file()))
+def test_an_answer_on_file_gets_its_verdict(assignment, kind, answer):
+    """The visible check alone must refuse a wrong one, with the words in `reply` if there are any."""
+    name, released = answer["exercise"], code_cells(cells(assignment, "release"))
+    given = [cell["source"] for cell in released if not is_test(cell) and not is_answer(cell)]
+    source = cells(assignment) if kind == "right" else released
+    test = next(cell["source"] for cell in source if grade_id(cell) == f"check-{name}")
+    if kind == "right":
+        run(assignment, [*given, answer["code"], test])
+    else:
+        with pytest.raises(CheckFailed, match="Not right yet") as failure:
+            run(assignment, [*given, answer["code"], test])
+        assert answer.get("reply", "") in failure.value.verdict.message
 
 
 @every_assignment
