@@ -1,11 +1,11 @@
 """Imports go one way, and the statistics stand alone."""
 
+import ast
 import subprocess
 import sys
 
 import pytest
 
-from phmlib.classroom.code import modules_imported
 from tests.truth import ROOT
 
 MAY_IMPORT = {
@@ -23,13 +23,27 @@ def layer(name):
     return name if name in MAY_IMPORT else "statistics"
 
 
-def test_imports_go_one_way():
+def imports_by_layer():
+    """Each file's layer, with each dotted name that it imports; `from a import b` counts as a.b."""
     for path in (ROOT / "phmlib").rglob("*.py"):
         own = layer(path.relative_to(ROOT / "phmlib").parts[0].removesuffix(".py"))
-        ours = [
-            name for name in modules_imported(path.read_text(encoding="utf-8")) if name.startswith("phmlib.")
-        ]
-        assert {layer(name.split(".")[1]) for name in ours} <= MAY_IMPORT[own] | {own}, path
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{path} has a relative import"
+                start = node.module.split(".") if isinstance(node, ast.ImportFrom) else []
+                yield from ((path, own, start + alias.name.split(".")) for alias in node.names)
+
+
+def test_imports_go_one_way():
+    for path, own, (top, *rest) in imports_by_layer():
+        if top == "phmlib" and rest:
+            assert layer(rest[0]) in MAY_IMPORT[own] | {own}, (path, rest)
+
+
+def test_the_statistics_need_only_numpy_and_scipy():
+    for path, own, (top, *_) in imports_by_layer():
+        if own == "statistics" and path.name not in ("__init__.py", "progress_bar.py"):
+            assert top in {"phmlib", "numpy", "scipy", *sys.stdlib_module_names}, (path, top)
 
 
 @pytest.mark.parametrize(
