@@ -11,8 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy import linalg
 
-from phmlib.guards import as_list_of
-from phmlib.validation import Floats, as_number, as_positive
+from phmlib.validation import Floats, as_list_of, as_number, as_positive
 
 Values = Floats | float
 

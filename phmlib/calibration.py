@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from scipy import optimize
 
 from phmlib.bar import Values
-from phmlib.guards import require_moderate
 from phmlib.posterior import GridPosterior, grid_prior
 from phmlib.results import Result
 from phmlib.validation import (
@@ -23,6 +22,7 @@ from phmlib.validation import (
     number_or_array,
     require_broadcast,
     require_function,
+    require_moderate,
 )
 
 Model = Callable[[Values, Values], Sequence[Values]]

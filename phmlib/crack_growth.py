@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from phmlib.guards import as_list_of, require_kind
 from phmlib.results import Result
 from phmlib.validation import (
     Floats,
     as_floats,
+    as_list_of,
     as_number,
     as_parameter,
     as_positive,
     as_sample,
     require_broadcast,
+    require_kind,
     require_sd,
 )
 

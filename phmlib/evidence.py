@@ -6,10 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from phmlib.guards import require_moderate
 from phmlib.mixtures import Mixture, mixture
 from phmlib.results import Result
-from phmlib.validation import Floats, as_number, as_parameter, as_positive, as_sample, as_weights
+from phmlib.validation import (
+    Floats,
+    as_number,
+    as_parameter,
+    as_positive,
+    as_sample,
+    as_weights,
+    require_moderate,
+)
 
 
 def model_probabilities(log_evidence: ArrayLike, prior: ArrayLike | None = None) -> Floats:

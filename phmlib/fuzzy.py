@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize
 
-from phmlib.guards import as_list_of
 from phmlib.network import Network, Node, State, as_state
-from phmlib.validation import Floats, as_floats, as_number
+from phmlib.validation import Floats, as_floats, as_list_of, as_number
 
 _MOST_DOUBLINGS = 14  # each node doubles the cases, and each vague entry doubles the corners
 

@@ -10,10 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from phmlib.guards import as_list_of, require_kind
 from phmlib.prognosis import Forecast
 from phmlib.results import Result
-from phmlib.validation import Floats, as_number, as_parameter, as_positive, as_sample, require_level
+from phmlib.validation import (
+    Floats,
+    as_list_of,
+    as_number,
+    as_parameter,
+    as_positive,
+    as_sample,
+    require_kind,
+    require_level,
+)
 
 
 def _outcomes(lives: ArrayLike, failed: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from phmlib.guards import require_moderate
 from phmlib.results import Result
 from phmlib.validation import (
     Floats,
@@ -17,6 +16,7 @@ from phmlib.validation import (
     as_sample,
     as_weights,
     require_level,
+    require_moderate,
     require_rng,
     require_spread,
 )

@@ -7,8 +7,7 @@ from math import fsum, prod
 import numpy as np
 from numpy.typing import NDArray
 
-from phmlib.guards import as_list_of, require_kind
-from phmlib.validation import Floats, as_number, as_probabilities, number_or_array
+from phmlib.validation import Floats, as_list_of, as_number, as_probabilities, number_or_array, require_kind
 
 State = Mapping[str, bool]
 Table = Mapping[tuple[bool, ...], float] | Mapping[bool, float]

@@ -12,10 +12,9 @@ import numpy as np
 from scipy import integrate
 
 from phmlib.crack_growth import CrackPath, Fleet, cycles_to, fit_path, fleet_prior, paris_curve
-from phmlib.guards import as_list_of, require_kind
 from phmlib.posterior import GridPosterior, grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_number, as_positive, require_level
+from phmlib.validation import Floats, as_list_of, as_number, as_positive, require_kind, require_level
 
 # Points along ln life and along m. A thin ridge, such as a small fleet or a long record gives, can slip between
 # the points of one grid, and then the next is tried.

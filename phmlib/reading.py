@@ -10,9 +10,9 @@ from phmlib.fitting.b_lives import BLife, b_life
 from phmlib.fitting.estimate import Fit
 from phmlib.fitting.observations import Observations
 from phmlib.fitting.ranking import Ranking
-from phmlib.guards import require_kind
 from phmlib.intervals import z_critical
 from phmlib.nonparametric import kaplan_meier
+from phmlib.validation import require_kind
 
 _FEW_FAILURES = 10
 _UNITS_TO_SHOW_B10 = 29  # the fewest n for which 0.9^n is below 0.05

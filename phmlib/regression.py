@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phmlib.descriptors import unit_free
-from phmlib.guards import require_kind
 from phmlib.results import Result
-from phmlib.validation import Floats, as_floats, as_sample, require_broadcast, require_spread
+from phmlib.validation import Floats, as_floats, as_sample, require_broadcast, require_kind, require_spread
 
 _WORST_CONDITION = 1e10  # beyond this, rounding would leave the coefficients fewer than six digits
 

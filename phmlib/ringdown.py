@@ -10,10 +10,18 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from phmlib.guards import require_moderate
 from phmlib.posterior import grid_prior
 from phmlib.results import Result
-from phmlib.validation import Floats, as_count, as_number, as_parameter, as_positive, as_sample, require_rng
+from phmlib.validation import (
+    Floats,
+    as_count,
+    as_number,
+    as_parameter,
+    as_positive,
+    as_sample,
+    require_moderate,
+    require_rng,
+)
 
 Signal = NDArray[np.complex128]
 

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phmlib import diagnostics
-from phmlib.guards import require_moderate
 from phmlib.progress_bar import progress_bar
 from phmlib.results import Result
-from phmlib.validation import Floats, as_bounds, as_count, require_function, require_rng
+from phmlib.validation import Floats, as_bounds, as_count, require_function, require_moderate, require_rng
 
 LARGEST_R_HAT = 1.01
 FEWEST_EFFECTIVE_DRAWS = 400

@@ -4,8 +4,7 @@ import numpy as np
 from scipy import special
 
 from phmlib.distributions import Distribution, require_distribution
-from phmlib.guards import require_moderate
-from phmlib.validation import Floats, as_number, require_level
+from phmlib.validation import Floats, as_number, require_level, require_moderate
 
 # Less than 1e-32 of any distribution lies beyond these standard normal scores.
 _SCORES = np.linspace(-12, 12, 49)

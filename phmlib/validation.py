@@ -1,18 +1,20 @@
-"""Checks made once, where numbers enter the library."""
+"""Checks made once, where arguments enter the library."""
 
 import inspect
 import math
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+Item = TypeVar("Item")
 
 TOTAL_TOLERANCE = 1e-6  # how far from 1 a total probability may be
+_LARGEST = 1e70  # its fourth power, and that of its inverse, still fit in a float
 
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
@@ -181,6 +183,30 @@ def as_bounds(bounds: ArrayLike) -> tuple[float, float]:
     if ends.shape != (2,) or ends[0] >= ends[1]:
         raise ValueError(f"The bounds (a, b) must be two numbers with a below b, not {ends}.")
     return float(ends[0]), float(ends[1])
+
+
+def require_kind(value: object, kind: type, name: str, wanted: str) -> None:
+    """Refuse a value that is not a `kind`. `wanted` describes one, and says where to get it."""
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be {wanted}, but is of type {type(value).__name__}.")
+
+
+def as_list_of(values: Iterable[Item], kind: type, name: str, wanted: str) -> list[Item]:
+    """Return a list whose items are all of one `kind`."""
+    require_kind(values, Iterable, name, "a list")
+    items = list(values)
+    for item in items:
+        require_kind(item, kind, f"Each of {name}", wanted)
+    return items
+
+
+def require_moderate(values: ArrayLike, name: str) -> None:
+    """Refuse values whose largest is so far from 1 that squaring it could give inf or 0."""
+    largest = np.abs(values).max()
+    if not 1 / _LARGEST <= largest <= _LARGEST:
+        raise ValueError(
+            f"The size of {name}, {largest:.3g}, is too extreme to compute with. Use a unit that brings it nearer to 1."
+        )
 
 
 def number_or_array(values: ArrayLike) -> float | Floats:
