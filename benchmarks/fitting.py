@@ -25,7 +25,7 @@ import phmlib
 from phmlib.validation import Floats
 
 Estimates = tuple[float, ...]
-Job = Callable[[], Estimates]
+Job = Callable[[], Any]
 Resampling = Callable[[int], Any]
 
 RESAMPLES = 2000
@@ -250,10 +250,29 @@ def _scipy_test(family: str, x: Floats, resamples: int) -> Any:
     return test.statistic, test.pvalue
 
 
+def _draws_and_cdf(family: str, x: Floats) -> Job:
+    """What any bootstrap KS test must do even if fitting is free: draw, sort, and work out the CDF."""
+    fitted, rng = phmlib.fit(family, x), np.random.default_rng(1)
+    model, params, rows = fitted.model, fitted.estimates, RESAMPLES // 20
+
+    def job() -> None:
+        for _ in range(20):  # in blocks that stay in the cache
+            model.cdf(np.sort(model.draw(params, (rows, x.size), rng)), params)
+
+    return job
+
+
 def race_resampling(
-    what: str, case: str, ours: Resampling, peer: str, theirs: Resampling, tried: int, tolerance: ArrayLike
+    what: str,
+    case: str,
+    ours: Resampling,
+    peer: str,
+    theirs: Resampling,
+    tried: int,
+    tolerance: ArrayLike,
+    floor: Job | None = None,
 ) -> None:
-    """Compare answers at `tried` resamples, and times at the full number."""
+    """Compare answers at `tried` resamples, and times at the full number. No method can beat `floor`."""
     answer, (expected, first) = ours(tried), timed(partial(theirs, tried))
     if (abs(np.subtract(answer, expected)) > tolerance).any():
         sys.exit(f"{what}, {case}: we find {answer}, but SciPy finds {expected}.")
@@ -262,6 +281,8 @@ def race_resampling(
         setup = best_seconds(partial(theirs, 2), first)  # paid once, so it must not be scaled up
         seconds = setup + (seconds - setup) * (RESAMPLES - 2) / (tried - 2)
         note = f", scaled from {tried} resamples"
+    if floor:
+        note += f"; with free fits {seconds / best_seconds(floor, timed(floor)[1]):.1f}x"
     job = partial(ours, RESAMPLES)
     report(what, case, best_seconds(job, timed(job)[1]), peer, seconds, 100, note)
 
@@ -280,7 +301,10 @@ def bootstraps() -> None:
         # may differ by three standard errors.
         tolerance = [0.15 / n if family == "normal" else 1e-4, 3 * np.sqrt(0.5 / tried)]
         case = f"KS test, {family}, n = {n:,}"
-        race_resampling("Bootstrap KS test", case, ours, "goodness_of_fit", theirs, tried, tolerance)
+        what = "Bootstrap KS test, " + ("Weibull" if family == "weibull" else "other families")
+        race_resampling(
+            what, case, ours, "goodness_of_fit", theirs, tried, tolerance, _draws_and_cdf(family, x)
+        )
 
 
 def main(*names: str) -> None:

@@ -18,6 +18,7 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import select_figure_formats
+from table import record
 
 from phmlib.explorers import CourseFigure
 from phmlib.explorers.figure import annotate
@@ -64,19 +65,12 @@ def main(*modules: str) -> None:
     shell = InteractiveShell.instance()
     shell.enable_gui = lambda gui=None: None
     select_figure_formats(shell, {"png"})
-    rows = []
     for name, figure in explorers(*modules).items():
         with redirect_stdout(StringIO()):
             ours = median_ms(Explorer(figure).controls, figure, time.thread_time)
             usual = median_ms(usual_way(figure), figure, time.thread_time)
-        rows.append((ours, usual / ours))
-        print(f"{name:<46}{ours:6.1f} ms   interact {usual:6.1f} ms   {usual / ours:5.1f}x")
-    times, ratios = zip(*rows, strict=True)
-    print(
-        f"{len(rows)} explorers: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms; ",
-        end="",
-    )
-    print(f"median {statistics.median(ratios):.1f}x, worst {min(ratios):.1f}x")
+        record("An explorer's frame", name, usual / ours, 5, detail=f"interact {usual:.0f} ms")
+        record("An explorer's frame, time", name, ours, 100, "ms")
 
 
 if __name__ == "__main__":

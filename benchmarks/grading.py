@@ -1,7 +1,6 @@
 """Times `phm grade` beside default `nbgrader autograde` and `generate_feedback`, start-up included.
 
     python benchmarks/grading.py [ASSIGNMENT...] [--students 100] [--baseline 100]
-    python benchmarks/grading.py ASSIGNMENT --scaling 200 2000
 
 Default nbgrader takes minutes for each assignment. With a smaller --baseline it grades only the first few of
 the class, and its time for each of them, apart from its measured start-up, is scaled to the whole class.
@@ -9,19 +8,15 @@ the class, and its time for each of them, apart from its measured start-up, is s
 
 import argparse
 import shutil
-import statistics
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-from measuring import SCRIPTS, seconds
+from measuring import seconds
+from table import record
 
 from phmlib.classroom.course import Course
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.initialise import initialise
-from phmlib.classroom.notebooks import notebook_bytes, read_notebook
 from phmlib.classroom.simulate import simulate
 
 DEFAULT_CONFIG = 'c = get_config()\nc.CourseDirectory.course_id = "phm"\n'
@@ -33,7 +28,7 @@ def scores(course: Course, name: str) -> dict[str, float]:
         return {row["student"]: row["code_score"] for row in gradebook.submission_dicts(name)}
 
 
-def race(course: Course, name: str, students: int, baseline: int) -> float:
+def race(course: Course, name: str, students: int, baseline: int) -> None:
     damage = simulate(Assignment.load(course, name), students)
     plain = course.root.with_name(f"default-{name}")
     shutil.copytree(course.source / name, plain / "source" / name)
@@ -54,29 +49,9 @@ def race(course: Course, name: str, students: int, baseline: int) -> float:
     mine, theirs = scores(course, name), scores(Course.find(plain), name)
     undamaged = [student for student in sample if not damage[student]]
     assert all(mine[student] == theirs[student] for student in undamaged), (mine, theirs)
-    print(
-        f"{name:<26}{ours:6.1f} s   nbgrader {default:6.1f} s (from {len(sample)})   {default / ours:5.1f}x"
-    )
-    return default / ours
-
-
-def scaling(course: Course, name: str, students: int) -> None:
-    simulate(Assignment.load(course, name), students, seed=students)
-    began, peak = time.perf_counter(), 0
-    grader = psutil.Popen(
-        [SCRIPTS / "phm", "grade", name, "--force"], cwd=course.root, stdout=subprocess.DEVNULL
-    )
-    while grader.poll() is None:
-        peak = max(peak, grader.memory_info().rss)
-        time.sleep(0.05)
-    whole = time.perf_counter() - began
-    path = next(course.submitted.glob(f"*0001/{name}/*.ipynb"))
-    resubmission = read_notebook(path)
-    resubmission["cells"][-1]["source"] += " "
-    path.write_bytes(notebook_bytes(resubmission))
-    again = seconds(course.root, "phm", "grade", name)
-    print(f"{students} students: {whole:.1f} s, grader's own memory {peak / 2**20:.0f} MB; ", end="")
-    print(f"one resubmission {again:.1f} s ({whole / again:.1f}x)")
+    how = "run in full" if baseline >= students else f"scaled from {baseline}"
+    detail = f"{ours:.1f} s; nbgrader {default:.1f} s, from {len(sample)}"
+    record(f"`phm grade`, {students} submissions; nbgrader {how}", name, default / ours, 10, detail=detail)
 
 
 def main() -> None:
@@ -84,17 +59,12 @@ def main() -> None:
     parser.add_argument("assignments", nargs="*")
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--baseline", type=int, default=100)
-    parser.add_argument("--scaling", type=int, nargs="+")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         initialise(Path(folder, "course"))
         course = Course.find(Path(folder, "course"))
-        names = course.assignments(tuple(options.assignments))
-        for students in options.scaling or ():
-            scaling(course, names[0], students)
-        if not options.scaling:
-            ratios = [race(course, name, options.students, options.baseline) for name in names]
-            print(f"median {statistics.median(ratios):.1f}x, worst {min(ratios):.1f}x")
+        for name in course.assignments(tuple(options.assignments)):
+            race(course, name, options.students, options.baseline)
 
 
 if __name__ == "__main__":

@@ -276,7 +276,7 @@ job(
 )
 
 job(
-    "replacement.replacement_cost_rate, n ages",
+    "replacement_cost_rate, n ages",
     200,
     replacement.replacement_cost_rate,
     lambda n: (weibull(2, 1), uniform(n), 1, 10),
@@ -305,7 +305,7 @@ FIXED = {
     "prognosis.Forecast.interval",
     "prognosis.Forecast.quantile",
     "prognosis.Forecast.risk",
-    "replacement.age_replacement",
+    "age_replacement",
     "strength.margin_index",
     "strength.reliability_index",
     "strength.required_area",

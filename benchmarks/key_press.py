@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 from measuring import SCRIPTS
 from playwright.sync_api import Page, expect, sync_playwright
+from table import record
 
 FIGURES = ("summaries.replacement_age", "summaries.bearing_alarm")
 SET_UP = "from phmlib.explorers import explore\nfrom phmlib.explorers.figures import explorers\n"
@@ -75,9 +76,8 @@ def main() -> None:
                     times.append(
                         median_ms(page, f"http://127.0.0.1:{port}/lab/tree/{file}?reset&token={token}")
                     )
-                print(
-                    f"{name:<30}{times[0]:5.0f} ms   interact {times[1]:5.0f} ms   {times[1] / times[0]:4.1f}x"
-                )
+                detail = f"{times[0]:.0f} ms; interact {times[1]:.0f} ms"
+                record("Key press to picture", name, times[1] / times[0], 2, detail=detail)
         finally:
             server.terminate()
             server.wait()

@@ -1,4 +1,4 @@
-"""Times a command as a user would run it. Results go through table.py's `record`."""
+"""Times a command as a user would run it."""
 
 import compileall
 import os

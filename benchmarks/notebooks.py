@@ -7,6 +7,7 @@ from pathlib import Path
 import measuring  # noqa: F401 (compiles bytecode)
 import nbformat
 from nbclient import NotebookClient
+from table import record
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -27,13 +28,10 @@ def run_all(path: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    times = []
     for path in sorted(ROOT.glob("course/[!.]*/*.ipynb")) + sorted(ROOT.glob("solutions/*/*.ipynb")):
-        times.append(run_all(path))
-        print(f"{path.stem:<28}{times[-1][0]:5.1f} s, slowest cell {times[-1][1]:.1f} s")
-    print(
-        f"{len(times)} notebooks: slowest {max(times)[0]:.1f} s, slowest cell {max(t[1] for t in times):.1f} s"
-    )
+        whole, slowest = run_all(path)
+        record("Run All", path.stem, whole, 15, "s")
+        record("Run All, slowest cell", path.stem, slowest, 5, "s", "its slowest cell")
 
 
 if __name__ == "__main__":

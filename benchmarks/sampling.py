@@ -16,6 +16,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # so that one thread's clock sees all 
 
 import emcee
 import numpy as np
+from table import record
 
 from phmlib import calibration, datasets, diagnostics, slice_sampling
 from phmlib.bar import Bar
@@ -110,10 +111,9 @@ def main(*chain_counts: int) -> None:
             rates = [race(make(), chains, seed) for seed in range(REPEATS)]
             ours, theirs = map(statistics.median, zip(*rates, strict=True))
             ratios = sorted(a / b for a, b in rates)
-            print(
-                f"{make.__name__:<20}{chains:4} chains {ours:8,.0f} a second   emcee {theirs:6,.0f}   "
-                f"{statistics.median(ratios):4.1f}x ({ratios[0]:.1f} to {ratios[-1]:.1f}), goal {goal}x"
-            )
+            what = "Effective samples a second, " + ("calibration" if goal == 5 else "other posteriors")
+            detail = f"{ours:,.0f} a second; emcee {theirs:,.0f}; ratios {ratios[0]:.1f} to {ratios[-1]:.1f}"
+            record(what, f"{make.__name__}, {chains} chains", statistics.median(ratios), goal, detail=detail)
 
 
 if __name__ == "__main__":
