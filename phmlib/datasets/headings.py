@@ -1,9 +1,10 @@
 """Which column holds the ages, which the status and which the counts."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Literal
 
-from phmlib.datasets.numerals import quoted
+from phmlib.datasets.numerals import Column, is_number, quoted, value_of
 from phmlib.datasets.status import words
 
 _AGE = {
@@ -19,6 +20,8 @@ _DETAILS = {"date", "mode", "cause", "id"}  # "Failure date" and "Failure mode" 
 _COUNTS = {"count", "counts", "quantity", "qty", "number of units", "no of units", "number in state"}
 _PERHAPS_COUNTS = {"count", "counts", "quantity", "qty", "n", "units", "number", "num", "freq", "frequency"}
 _NAMES = {"id", "serial", "unit", "item", "part", "specimen", "sample", "asset", "name", "tag", "s n"}
+_RUN = 5  # so many consecutive numbers down a column are labels, and no coincidence of counts
+_ONE_COLUMN = 'put all the ages in one column, and add a "Status" column that says "failed" or "running"'
 
 
 def _mentions(heading: str, vocabulary: set[str]) -> bool:
@@ -43,8 +46,45 @@ def _names_a_unit(heading: str) -> bool:
     )
 
 
+def _could_count(heading: str, column: Column) -> bool:
+    """Whether it holds mostly whole numbers, with nothing to show that they are labels or ages."""
+    said = words(heading).split()
+    if _names_a_unit(heading) or _DETAILS & set(said):
+        return False
+    if _mentions(heading, _PERHAPS_COUNTS) or said[:2] in (["no", "of"], ["how", "many"]):
+        return True
+    filled = [cell for cell in column.values() if cell != ""]
+    readings = (
+        value_of(cell, ",") if value_of(cell, ".") is None else value_of(cell, ".") for cell in filled
+    )
+    whole = [value for value in readings if value is not None and value >= 0 and value % 1 == 0]
+    numbers_the_rows = len(whole) >= _RUN and all(b == a + 1 for a, b in pairwise(whole))
+    return (
+        2 * len(whole) > len(filled)
+        and set(whole) != {1}
+        and not (numbers_the_rows or names_age(heading, None))
+    )
+
+
+def _split_ages(
+    headings: dict[int, str], columns: dict[int, Column], age: str | None
+) -> tuple[str, str] | None:
+    """Two columns of numbers that are never filled on the same line, when no one column has every age."""
+    lines = {at: {line for line, cell in column.items() if cell != ""} for at, column in columns.items()}
+    ages = [at for at, heading in headings.items() if names_age(heading, age)]
+    if any(len(lines[at]) == len(columns[at]) for at in ages):
+        return None
+    numeric = [at for at in headings if lines[at] and is_number(columns[at][min(lines[at])])]
+    for at in numeric:
+        for other in numeric if at in ages or not ages else ():
+            if lines[at].isdisjoint(lines[other]):
+                return headings[at], headings[other]
+    return None
+
+
 def choose_columns(
     headings: dict[int, str],
+    columns: dict[int, Column],
     line: int,
     age: str | None,
     status: str | Literal[False] | None,
@@ -74,22 +114,21 @@ def choose_columns(
         return at
 
     age_at, status_at, count_at = named("age", age), named("status", status), named("count", count)
+    if split := _split_ages(headings, columns, age):
+        raise ask(
+            f"The ages seem to be split between {quoted(split[0])} and {quoted(split[1])}.",
+            f"Both failures and survivors are needed: {_ONE_COLUMN}.",
+        )
     if age_at is None:
         age_at = take(lambda heading: len(headings) == 1 or names_age(heading, None))
     if age_at is None:
         raise ask(
-            "Which column holds the ages?", 'Add age="its heading", or header_line if that line is wrong.'
+            "Which column holds the ages?",
+            'Add age="its heading", or header_line if that line is wrong. '
+            f"If failures and survivors have a column each, {_ONE_COLUMN}.",
         )
     if count is None:
-        doubtful = [
-            name for name in free.values() if _mentions(name, _PERHAPS_COUNTS) and not _names_a_unit(name)
-        ]
         count_at = take(lambda heading: words(heading) in _COUNTS)
-        if doubtful and count_at is None:
-            raise ask(
-                f"Does {quoted(doubtful[0])} say how many units each row stands for?",
-                f"Add count={doubtful[0]!r} if so, or count=False if each row is one unit.",
-            )
     if status is None:
         status_at = take(lambda heading: _mentions(heading, _STATUS))
         # Any column that we do not understand could be the one that marks the survivors.
@@ -97,5 +136,14 @@ def choose_columns(
             raise ask(
                 "Which column says whether a unit failed?",
                 'Add status="its heading", or status=False if every unit failed.',
+            )
+    if count is None and count_at is None:
+        # A count that is passed over leaves a believable fit to the wrong fleet, so any candidate is queried.
+        doubtful = [heading for at, heading in free.items() if _could_count(heading, columns[at])]
+        if doubtful:
+            raise ask(
+                f"Does {' or '.join(map(quoted, doubtful))} say how many units each row stands for?",
+                f"Add {' or '.join(f'count={name!r}' for name in doubtful)} if so, "
+                "or count=False if each row is one unit.",
             )
     return age_at, status_at, count_at

@@ -95,6 +95,12 @@ def _require_only_units(above: list[Row], header: Row, body: list[Row], age: int
 
 
 def _ages(column: Column, heading: str, decimal: str | None) -> Floats:
+    for line in (line for line, cell in column.items() if cell == ""):
+        raise ValueError(
+            f"Line {line} has nothing under {quoted(heading)}. If that unit is still working, enter its age so far "
+            "there and mark it in a status column, because leaving survivors out makes the life too short. "
+            f"If the line is not a unit, add skip_lines=[{line}]."
+        )
     ages = read_numbers(column, heading, decimal)
     for (line, cell), age in zip(column.items(), ages, strict=True):
         if age != 0 and not _YOUNGEST <= age <= _OLDEST:
@@ -163,18 +169,16 @@ def read_lives(
     if not body:
         raise ValueError(f"{quoted(path.name)} has no rows of data. Give a header, then a row for each unit.")
     headings = _headings(header, body)
-    age_at, status_at, count_at = choose_columns(headings, header.line, age, status, count)
+    columns = {at: {row.line: row[at] for row in body} for at in headings}
+    age_at, status_at, count_at = choose_columns(headings, columns, header.line, age, status, count)
     _require_only_units(above if header_line is None else [], header, body, age_at)
 
-    def column(at: int) -> Column:
-        return {row.line: row[at] for row in body}
-
-    ages = _ages(column(age_at), headings[age_at], decimal)
+    ages = _ages(columns[age_at], headings[age_at], decimal)
     flags, counts = np.ones(len(body), dtype=bool), np.ones(len(body), dtype=np.int64)
     notes = [f"Ages: {quoted(headings[age_at])}, from {ages.min():.12g} to {ages.max():.12g}."]
     if status_at is not None:
-        flags = np.array(read_status(column(status_at), headings[status_at], failed, survived))
-        notes.append(f"Status: {quoted(headings[status_at])}, where {_meanings(column(status_at), flags)}.")
+        flags = np.array(read_status(columns[status_at], headings[status_at], failed, survived))
+        notes.append(f"Status: {quoted(headings[status_at])}, where {_meanings(columns[status_at], flags)}.")
     elif failed is not None or survived is not None:
         raise ValueError(
             "failed and survived describe a status column. Name it with status, or leave them out."
@@ -182,7 +186,7 @@ def read_lives(
     else:
         notes.append("Status: no column, so EVERY unit is taken to have failed.")
     if count_at is not None:
-        counts = _counts(column(count_at), headings[count_at], decimal)
+        counts = _counts(columns[count_at], headings[count_at], decimal)
         notes.append(f"Units in each row: {quoted(headings[count_at])}.")
     if unused := [quoted(name) for at, name in headings.items() if at not in (age_at, status_at, count_at)]:
         notes.append(f"Columns not used: {', '.join(unused)}.")

@@ -1,6 +1,7 @@
 """Files as people save them are read rightly, or refused with the line, the value and the remedy."""
 
 import datetime
+import re
 
 import openpyxl
 import pytest
@@ -108,7 +109,8 @@ def test_with_no_status_every_unit_failed_and_the_notes_say_so(read, text):
         ("Age;Failed\n4,5;1", {"decimal": "."}, "Line 2 has '4,5'"),
         ("Age,Failed\n450,1\n1,150,1", {}, "Line 3.*more cells"),
         ("Age,Failed\nn/a,yes\n6,no", {}, "Line 2 has 'n/a'.*skip_lines=.2."),
-        ("Age,Failed\n5,1\n\n,0", {}, "Line 4 has nothing"),
+        ("Age,Failed\n5,1\n\n,0", {}, "Line 4 has nothing.*still working.*skip_lines"),
+        ("Failure times,Survivor times\n5,7\n6,", {}, "a column each, put all the ages in one"),
         ("Age,Failed\n-5,1", {}, "Line 2 has '-5'"),
         ("Age,Failed\n1e999,1", {}, "Line 2 has '1e999'"),
         ("Age,Failed\n5,1\n0,1", {}, "Line 3.*age zero"),
@@ -127,6 +129,48 @@ def test_with_no_status_every_unit_failed_and_the_notes_say_so(read, text):
 def test_doubt_and_damage_are_refused(read, text, options, message):
     with pytest.raises(ValueError, match=message):
         read(text, **options)
+
+
+@pytest.mark.parametrize("heading", ["No. of pumps", "How many", "Pumps", "Anzahl", "Fleet (pcs)"])
+@pytest.mark.parametrize("last", ["30", "1 200", ""])
+def test_a_column_that_could_be_a_count_is_never_passed_over(read, heading, last):
+    text = f"Age;Status;Bay;{heading}\n700;failed;4;1\n2600;failed;4;2\n1500;running;7;{last}"
+    with pytest.raises(ValueError, match=f"count='Bay' or count='{re.escape(heading)}'"):
+        read(text)
+    assert read(text, count=False).counts.sum() == 3
+    if last:
+        assert read(text, count=heading).counts.tolist() == [1, 2, int(last.replace(" ", ""))]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Pump", "11 12 13 14 15"),
+        ("Pump ID", "7 3 90 4 12"),
+        ("Failure mode", "1 2 1 3 2"),
+        ("Load", "1.5 2.25 3 0.5 1.1"),
+        ("Site", "A B 4 C A"),
+        ("Pumps", "1 1 1 1 1"),
+    ],
+)
+def test_labels_and_measurements_raise_no_question(read, heading, cells):
+    rows = "".join(f"\n50,failed,{cell}" for cell in cells.split())
+    assert read(f"Age,Status,{heading}{rows}").counts.sum() == 5
+
+
+@pytest.mark.parametrize(
+    "headings", ["Hours at failure,Hours so far", "Life,Still going", "Broke at,Seen at"]
+)
+def test_ages_in_two_columns_never_lead_to_dropping_the_survivors(read, headings):
+    text, first = f"Unit,{headings}\n1,450,\n2,900,\n3,,1200\n4,700,", headings.split(",")[0]
+    for options in ({}, {"age": first}, {"age": first, "status": False}):
+        with pytest.raises(ValueError, match=r"split between.*all the ages in one column"):
+            read(text, **options)
+
+
+def test_a_full_column_of_ages_is_used_whatever_lies_beside_it(read):
+    lives = read("Age,Failed,Repair,Resale\n17.5,1,80.5,\n1200,0,,20.5")
+    assert units(lives) == [(17.5, True), (1200, False)]
 
 
 def test_decimal_settles_a_doubtful_number(read):
