@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from textwrap import fill
 
 import numpy as np
+from scipy import special
 
 from phmlib.assessment import CLEAR_LEAD, Assessment, rounded
 from phmlib.fitting.b_lives import BLife, b_life
@@ -12,9 +13,12 @@ from phmlib.fitting.observations import Observations
 from phmlib.fitting.ranking import Ranking
 from phmlib.intervals import z_critical
 from phmlib.nonparametric import kaplan_meier
-from phmlib.validation import require_kind
+from phmlib.replacement import age_replacement
+from phmlib.validation import as_positive, require_kind
 
 _FEW_FAILURES = 10
+_SPANS = 5  # of age, in which to compare the failures with the fit
+_WORTH_SAVING = 0.01
 _UNITS_TO_SHOW_B10 = 29  # the fewest n for which 0.9^n is below 0.05
 
 
@@ -83,23 +87,48 @@ def _rivals(ranking: Ranking, fitted: Fit, b10: BLife) -> Iterator[str]:
             )
 
 
-def _ageing(ranking: Ranking) -> str:
+def _hazard_changes(ranking: Ranking) -> bool:
     """The exponential is the Weibull with shape 1, so their likelihoods test for a changing hazard."""
-    weibull, constant = ranking.fits["weibull"], ranking.fits["exponential"]
-    shape = weibull.params["shape"]
-    if 2 * (weibull.log_likelihood - constant.log_likelihood) < z_critical(0.025) ** 2:
+    gain = ranking.fits["weibull"].log_likelihood - ranking.fits["exponential"].log_likelihood
+    return bool(2 * gain >= z_critical(0.025) ** 2)
+
+
+def _weibull_ageing(ranking: Ranking) -> str:
+    shape = ranking.fits["weibull"].params["shape"]
+    if not _hazard_changes(ranking):
         meaning = "which these data cannot tell from 1. They do not show wear-out, nor do they rule it out"
     elif shape > 1:
         meaning = "clearly above 1. Units wear out, so replacing them by age may pay, depending on the costs"
     else:
         meaning = (
-            "clearly below 1. Young units fail more readily than old ones, so replacing by age would do harm. "
-            "Look for a weak batch or faulty installation"
+            "clearly below 1. Young units fail more readily than old ones, so replacing by age would do harm, "
+            "unless wear-out sets in later than these failures show. Look for a weak batch or faulty installation"
         )
     return f"The Weibull shape is {rounded(shape)}, {meaning}."
 
 
-def _misses_the_data(fitted: Fit) -> bool:
+def _lognormal_ageing(fitted: Fit) -> str:
+    """A lognormal's hazard always rises and then falls, so what matters is how many fail before its peak."""
+    life, shares = fitted.distribution, np.arange(1, 100) / 100
+    ages = life.ppf(shares)
+    peak = int(np.argmax(life.logpdf(ages) - life.logsf(ages)))
+    if shares[peak] > 0.9:
+        return (
+            "The fitted hazard rises until more than nine in ten have failed. Units wear out, so replacing them "
+            "by age may pay, depending on the costs."
+        )
+    if shares[peak] < 0.1:
+        return (
+            "The fitted hazard peaks before one in ten has failed, and falls from then on. That is no sign of "
+            "wear-out, so replacing by age is unlikely to pay."
+        )
+    return (
+        f"The fitted hazard rises until an age of about {rounded(ages[peak], 2)}, when {shares[peak]:.0%} have "
+        "failed, and then falls. Replacing by age can pay only before that peak, and only if failures are dear."
+    )
+
+
+def _leaves_the_band(fitted: Fit) -> bool:
     """Whether the curve passes wholly above or below some step of a Kaplan-Meier band.
 
     The band is a wide one because every step is another chance of a false alarm.
@@ -108,6 +137,29 @@ def _misses_the_data(fitted: Fit) -> bool:
     steps = kaplan_meier(data.values, data.failed, counts=data.counts, confidence=0.9999)
     curve = fitted.distribution.sf(steps.ages)
     return bool(((curve < steps.lower) | (curve > np.append(1, steps.upper)[:-1])).any())
+
+
+def _misplaces_the_failures(fitted: Fit) -> bool:
+    """Whether the failures in a few spans of age differ, at the 5% level, from what the fitted hazard expects.
+
+    This finds a bathtub in far fewer failures than the band does. A unit is expected to add -ln R to the count,
+    at the age to which it was watched. The statistic is twice the gain in ln L from giving each span its own
+    multiple of the hazard. Fitting has used up at least one degree of freedom, so the test errs toward silence.
+    """
+    data = fitted.data
+    units, failures = data.weighted(np.ones(data.size)), data.weighted(data.failed)
+    cuts = np.quantile(data.values, np.arange(1, _SPANS) / _SPANS, weights=failures, method="inverted_cdf")
+    ends = np.append(np.unique(cuts[cuts < data.values[data.failed].max()]), data.values.max())
+    if data.failures < _FEW_FAILURES or ends.size < 2:
+        return False
+    seen = [failures[data.values <= end].sum() for end in ends]
+    expected = [-np.sum(units * fitted.distribution.logsf(np.minimum(data.values, end))) for end in ends]
+    statistic = 2 * special.kl_div(np.diff(seen, prepend=0), np.diff(expected, prepend=0)).sum()
+    return bool(special.chdtrc(ends.size - 1, statistic) < 0.05)
+
+
+def _misses_the_data(fitted: Fit) -> bool:
+    return _misplaces_the_failures(fitted) or _leaves_the_band(fitted)
 
 
 def _cautions(result: Assessment, b10: BLife) -> Iterator[str]:
@@ -154,12 +206,14 @@ def findings(result: Assessment) -> Iterator[str]:
         if _misses_the_data(fitted):
             yield (
                 f"Do not rely on that yet: the {_name(fitted.family)} misses the data by more than chance "
-                "explains. Look for a bend in the plot, which may mean two causes of failure or two kinds of "
-                "unit, and compare the Kaplan-Meier ages among the descriptors."
+                "explains, so it cannot say whether units wear out. Look for a bend in the plot, which may mean "
+                "two kinds of unit, or early faults followed by wear-out. Until you know, go by the Kaplan-Meier "
+                "ages among the descriptors."
             )
-        elif fitted.family == "weibull" and result.failures >= _FEW_FAILURES:
-            yield _ageing(ranking)
-        yield from _rivals(ranking, fitted, b10)
+        else:
+            if result.failures >= _FEW_FAILURES:
+                yield _weibull_ageing(ranking) if fitted.family == "weibull" else _lognormal_ageing(fitted)
+            yield from _rivals(ranking, fitted, b10)
         yield from _cautions(result, b10)
     if result.data.censored:
         yield (
@@ -176,3 +230,35 @@ def findings(result: Assessment) -> Iterator[str]:
 def in_plain_words(result: Assessment) -> str:
     """The reading as text to print. Its ages are in the unit of the data."""
     return "\n\n".join(fill(paragraph, 100) for paragraph in findings(result))
+
+
+def _replacement(result: Assessment, planned_cost: float, failure_cost: float) -> Iterator[str]:
+    ranking, fitted = result.ranking, result.fitted
+    if ranking is None or fitted is None:
+        yield "These data allow no fit, so no age of replacement can be priced."
+        return
+    family = _name(fitted.family)
+    if _misses_the_data(fitted):
+        yield f"The {family} misses the data, so a cost worked out from it would mislead. See the reading."
+        return
+    with np.errstate(over="ignore"):  # at a tiny enough age, the cost rate is as good as infinite
+        plan = age_replacement(fitted.distribution, planned_cost, failure_cost)
+    if plan.saving < _WORTH_SAVING:
+        yield f"By the {family} fit, no age of replacement saves even {_WORTH_SAVING:.0%} over running to failure."
+    else:
+        yield (
+            f"By the {family} fit, it is cheapest to replace at an age of about {rounded(plan.age, 2)}. That saves "
+            f"{plan.saving:.0%} of the cost of running to failure, and {rounded(100 * plan.share_failing, 2)}% of "
+            "units would still fail first."
+        )
+        if plan.age > result.data.values.max():
+            yield "No unit has reached that age, so it is an extrapolation."
+    if result.failures < _FEW_FAILURES or (fitted.family == "weibull" and not _hazard_changes(ranking)):
+        yield "These data do not settle whether units wear out, so more failures could change this answer."
+
+
+def replacement_advice(result: Assessment, planned_cost: float, failure_cost: float) -> str:
+    """What `age_replacement` makes of the fit, as text to print. A fit that misses the data is not priced."""
+    require_kind(result, Assessment, "result", "what assess(x, failed) returns")
+    costs = as_positive(planned_cost, "planned_cost"), as_positive(failure_cost, "failure_cost")
+    return fill(" ".join(_replacement(result, *costs)), 100)

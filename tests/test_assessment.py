@@ -1,5 +1,7 @@
 """The closing notebook's descriptors, reading and plot, on data of every awkward kind."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -8,7 +10,7 @@ from scipy import stats
 from phmlib.assessment import assess
 from phmlib.datasets import load
 from phmlib.explorers.figures.your_data import draw, show_paper
-from phmlib.reading import findings, in_plain_words
+from phmlib.reading import findings, in_plain_words, replacement_advice
 
 FANS = load("generator_fans")
 SHARES = (np.arange(200) + 0.5) / 200
@@ -58,6 +60,8 @@ def test_with_no_failures_the_bounds_are_the_binomials():
         ((weibull(0.7),), "would do harm", "Units wear out"),
         ((weibull(1),), "cannot tell from 1", "first look"),
         ((np.append(weibull(1, 50), weibull(8)),), "Do not rely", "Weibull shape"),
+        ((stats.lognorm.ppf(SHARES, 0.3),), "until more than nine in ten", "Weibull shape"),
+        ((stats.lognorm.ppf(SHARES, 2),), "no sign of wear-out", "Weibull shape"),
         (([3, 5, 7],), "only 3 failures", "Weibull shape"),
         (([3, 5, 7],), "earlier than your first failure", "had not failed"),
         (([5, 90, 100], [1, 1, 0], [1, 1, 10**6]), "B10 life is an extrapolation", "plan on"),
@@ -74,9 +78,47 @@ def test_the_caveats_follow_the_data(data, said, unsaid):
     assert said in text and unsaid not in text
 
 
-def test_a_true_weibull_is_seldom_called_a_misfit():
-    samples = np.random.default_rng(1).weibull(2, (30, 100))
-    assert sum("Do not rely" in reading(sample) for sample in samples) <= 1
+@pytest.mark.parametrize("watched", [np.inf, 1.0])
+def test_a_true_weibull_is_seldom_called_a_misfit(watched):
+    samples = np.random.default_rng(1).weibull(2, (100, 60))
+    assert sum("Do not rely" in reading(np.minimum(x, watched), x < watched) for x in samples) <= 7
+
+
+@pytest.mark.parametrize("watched", [np.inf, 5000])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_bathtub_gets_no_advice_on_replacement(seed, watched):
+    rng = np.random.default_rng(seed)
+    lives = np.append(1 + 150 * rng.weibull(0.7, 20), 5000 * rng.weibull(6, 30))
+    result = assess(np.minimum(lives, watched), lives < watched)
+    text = " ".join(findings(result))
+    assert "Do not rely" in text and "replacing" not in text
+    assert "would mislead" in replacement_advice(result, 100, 1000)
+
+
+def test_the_peak_of_a_lognormal_hazard_is_reported():
+    life, ages = stats.lognorm(0.8, scale=1000), np.arange(1, 5000)
+    peak = ages[np.argmax(life.pdf(ages) / life.sf(ages))]
+    said = re.search(r"rises until an age of about ([\d,]+), when (\d+)%", reading(life.ppf(SHARES)))
+    assert float(said[1].replace(",", "")) == pytest.approx(peak, rel=0.06)
+    assert int(said[2]) == pytest.approx(100 * life.cdf(peak), abs=2)
+
+
+@pytest.mark.parametrize(
+    ("data", "said", "unsaid"),
+    [
+        ((weibull(2),), "replace at an age of about 340", "do not settle"),  # 336 for the true life
+        ((weibull(0.7),), "no age of replacement saves", "do not settle"),
+        ((FANS["time_h"], FANS["failed"]), "do not settle", "cheapest"),
+        (([60, 90, 100], [1, 1, 0], [1, 1, 1000]), "extrapolation", "no age"),
+        (([5, 6], [0, 0]), "no fit", "cheapest"),
+    ],
+)
+def test_replacement_is_priced_with_its_caveats(data, said, unsaid):
+    result = assess(*data[:2], counts=data[2] if len(data) > 2 else None)
+    text = " ".join(replacement_advice(result, 100, 1000).split())
+    assert said in text and unsaid not in text
+    with pytest.raises(ValueError, match="failure_cost"):
+        replacement_advice(result, 100, -1)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +133,8 @@ def test_a_true_weibull_is_seldom_called_a_misfit():
 )
 def test_awkward_data_are_read_and_plotted_in_view(x, failed, counts):
     result, ax = assess(x, failed, counts=counts), Figure().subplots()
-    assert not {"nan", "inf"} & {word.strip("().,") for word in f"{result} {in_plain_words(result)}".split()}
+    text = f"{result} {in_plain_words(result)} {replacement_advice(result, 1, 10)}"
+    assert not {"nan", "inf"} & {word.strip("().,%") for word in text.split()}
     draw(ax, result.fitted, result.b10, r"Age $\oops$")
     ax.figure.draw_without_rendering()
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
