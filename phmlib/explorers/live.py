@@ -20,11 +20,13 @@ def _widget(control: Control) -> Any:
         options=list(zip(labels, control.settings, strict=True)),
         value=control.start,
         description=control.label,
-        layout={"width": "680px", "max_width": "98%"},
+        layout={"width": "720px", "max_width": "98%"},
     )
-    widget.style.description_width = "270px"
+    widget.style.description_width = "310px"
     if control.as_buttons:
-        widget.style.button_width = "auto"
+        # Buttons go under their label unless they are given the class that sliders have.
+        widget.add_class("widget-inline-hbox")  # type: ignore[no-untyped-call]
+        widget.style.button_width = widget.layout.width = "auto"
     return widget
 
 

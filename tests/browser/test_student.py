@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.helpers import snapshot
+from phmlib.explorers.figures import explorers
+from tests.helpers import blank, new_cell, save, snapshot
 
 
 def shown(page):
@@ -100,7 +101,7 @@ def test_a_lesson_a_slider_a_wrong_answer_and_a_right_one(page, serving, tmp_pat
         expect(feedback).to_contain_text("Turn the comparison round")
         expect(feedback).not_to_contain_text("Traceback")
         snapshot(page, "feedback")
-        answer(page, "share_below_mean = np.mean(intervals < phmlib.mean(intervals))")
+        answer(page, "share_below_mean = np.mean(intervals < phmlib.describe(intervals).mean)")
         expect(feedback).to_contain_text("here it is the answer key")
         answer(page, "share_below_mean = np.mean(intervals < intervals.mean())")
         expect(feedback).to_contain_text("Correct.")
@@ -109,3 +110,30 @@ def test_a_lesson_a_slider_a_wrong_answer_and_a_right_one(page, serving, tmp_pat
         expect(page.locator(".Toastify__toast, .jp-Dialog")).to_have_count(0)
         assert page.outside_requests == []
         assert not re.search(r"nbgrader|exchange|Traceback", log.read_text())
+
+
+EVERY_CONTROL = """
+import ipywidgets
+from phmlib.explorers.figures import explorers
+from phmlib.explorers.live import _widget
+ipywidgets.VBox([_widget(control) for each in explorers().values() for control in each.controls.values()])
+"""
+
+
+def test_every_control_fits_on_one_line_beside_its_whole_label(page, serving, tmp_path):
+    with serving(tmp_path, "phm", "start", "work") as (address, _):
+        save(blank() | {"cells": [new_cell(EVERY_CONTROL) | {"id": "all"}]}, tmp_path / "work/controls.ipynb")
+        with page.expect_websocket(lambda socket: "/kernels/" in socket.url):
+            page.goto(address.replace("/?", "/lab/tree/controls.ipynb?"))
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
+        menu(page, "Run", "Run All Cells")
+        rows = page.locator(".widget-vbox > *")
+        expect(rows).to_have_count(sum(len(figure.controls) for figure in explorers().values()))
+        snapshot(page, "controls")
+        misfits = rows.evaluate_all(
+            """rows => rows.filter(row => {
+                const label = row.querySelector(".widget-label");
+                return label.scrollWidth > label.clientWidth || row.offsetHeight > 45;
+            }).map(row => row.textContent)"""
+        )
+        assert misfits == []
