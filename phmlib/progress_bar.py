@@ -18,9 +18,11 @@ def _in_notebook() -> bool:
 @contextmanager
 def _drawn(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Show a bar, give a function that sets it, and take it away at the end."""
-    from rich.progress import Progress
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    bar = Progress(transient=True, auto_refresh=False, redirect_stdout=False, redirect_stderr=False)
+    # The percentage keeps the page's own text colour: rich's purple vanishes on a dark theme.
+    columns = ("{task.description}", BarColumn(), "{task.percentage:>3.0f}%", TimeRemainingColumn())
+    bar = Progress(*columns, transient=True, auto_refresh=False, redirect_stdout=False, redirect_stderr=False)
     task = bar.add_task(label, total=total)
     if not _in_notebook():
         with bar:
