@@ -82,7 +82,6 @@ OF_ONE_SAMPLE = "mean median modes variance sd cv skewness kurtosis rms describe
 JOBS: dict[str, tuple[int, Prepare]] = {
     **{f"{name}, n values": (10_000, on_lives(getattr(phmlib, name))) for name in OF_ONE_SAMPLE.split()},
     "quantile, n values": (10_000, on_lives(phmlib.quantile, 0.1, "inverted_cdf")),
-    "central_moment, n values": (10_000, on_lives(phmlib.central_moment, 3)),
     "histogram_density, n values": (10_000, on_lives(phmlib.histogram_density, np.linspace(0, 9000, 50))),
     "discrete_cdf, n values": (
         1000,

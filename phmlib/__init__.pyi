@@ -29,7 +29,6 @@ from .dependence import covariance as covariance
 from .dependence import independent_joint as independent_joint
 from .dependence import marginals as marginals
 from .descriptors import Description as Description
-from .descriptors import central_moment as central_moment
 from .descriptors import cv as cv
 from .descriptors import describe as describe
 from .descriptors import histogram_density as histogram_density

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phmlib.results import Result
-from phmlib.validation import Floats, as_count, as_number, as_sample, require_choice, require_spread
+from phmlib.validation import Floats, as_number, as_sample, require_choice, require_spread
 
 Divisor = Literal["n", "n-1"]
 Convention = Literal["linear", "inverted_cdf"]
@@ -103,11 +103,6 @@ def cv(x: ArrayLike, divisor: Divisor = "n-1") -> float:
             "Use a scale with a true zero (kelvin, not Celsius), or report sd(x)."
         )
     return sd(x, divisor) / centre
-
-
-def central_moment(x: ArrayLike, order: int) -> float:
-    """m_j, the average of the deviations raised to the power j = `order` (divisor n)."""
-    return float(np.mean(deviations(as_sample(x)) ** as_count(order, "order", at_least=1)))
 
 
 def _standardised_moment(x: ArrayLike, order: int, quantity: str) -> float:

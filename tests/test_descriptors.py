@@ -23,10 +23,12 @@ def test_worked_examples():
         **{f"{name}_n": measure(X, "n") for name, measure in spread.items()},
         **{f"{name}_n1": measure(X) for name, measure in spread.items()},
     )
-    assert_matches_example("desc.skewness", m3=phmlib.central_moment(X, 3), skewness=phmlib.skewness(X))
+    assert_matches_example(
+        "desc.skewness", m3=phmlib.skewness(X) * phmlib.sd(X, "n") ** 3, skewness=phmlib.skewness(X)
+    )
     assert_matches_example(
         "desc.kurtosis",
-        m4=phmlib.central_moment(X, 4),
+        m4=phmlib.kurtosis(X) * phmlib.sd(X, "n") ** 4,
         kurtosis=phmlib.kurtosis(X),
         excess=phmlib.kurtosis(X) - 3,
     )

@@ -13,7 +13,6 @@ PRIOR = phmlib.grid_prior({"mu": np.linspace(0, 10, 99)})
 
 ONE_NUMBER = [
     ("fraction", lambda v: phmlib.quantile(X, v)),
-    ("order", lambda v: phmlib.central_moment(X, v)),
     ("high", lambda v: phmlib.expectation(abs, LIFE.pdf, 0, v)),
     ("truth", lambda v: phmlib.estimator_error(X, v)),
     ("k", lambda v: phmlib.bernoulli_mle(v, 5)),

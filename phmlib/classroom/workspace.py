@@ -9,10 +9,10 @@ from pathlib import Path
 from phmlib.classroom import CourseError
 from phmlib.classroom.bundle import ASSIGNMENTS, BUNDLE, student_files
 from phmlib.classroom.notebooks import parse_notebook, write_whole
+from phmlib.classroom.stored import StoredTable
 
 RECORD = ".phm/workspace.json"
 HANDOUT_MARK = ".phm/handout"
-_FORMAT = 1
 
 
 @dataclass
@@ -51,24 +51,6 @@ def _what_was_typed(name: str, content: bytes) -> str:
     )
 
 
-def _read_record(path: Path) -> dict[str, dict[str, str]]:
-    if not path.exists():
-        return {}
-    try:
-        record = json.loads(path.read_bytes())
-        if record["format"] > _FORMAT:
-            raise CourseError(
-                "A newer version of phmlib made this workspace. Upgrade phmlib, then try again."
-            )
-        return {
-            name: {key: entry[key] for key in ("shipped", "typed")} for name, entry in record["files"].items()
-        }
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise CourseError(
-            f"{path} is damaged. Delete it and try again; your notebooks will be kept."
-        ) from None
-
-
 def _put_beside(path: Path, content: bytes) -> Path:
     names = (f"{path.stem}-new{'' if number == 1 else number}{path.suffix}" for number in count(1))
     beside = next(p for p in map(path.with_name, names) if not p.exists() or p.read_bytes() == content)
@@ -84,7 +66,8 @@ def refresh(workspace: Path, bundle: Path = BUNDLE) -> Refresh:
         )
     if (workspace / HANDOUT_MARK).exists():
         return Refresh()
-    record, done = _read_record(workspace / RECORD), Refresh()
+    stored = StoredTable(workspace / RECORD, "files", "try again; your notebooks will be kept")
+    record, done = stored.read(lambda entry: {key: entry[key] for key in ("shipped", "typed")}), Refresh()
     for folder, called in (("course", "course"), ("release", ASSIGNMENTS), ("solutions", "solutions")):
         for name, content in student_files(bundle / folder, called):
             path, before = workspace / name, record.get(name, {})
@@ -101,5 +84,5 @@ def refresh(workspace: Path, bundle: Path = BUNDLE) -> Refresh:
             elif before.get("typed") != typed:
                 done.kept[name] = _put_beside(path, content).name
             record[name] = {"shipped": _digest(content), "typed": typed}
-    write_whole(workspace / RECORD, json.dumps({"format": _FORMAT, "files": record}, indent=1).encode())
+    stored.write(record)
     return done

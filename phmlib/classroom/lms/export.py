@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from phmlib.classroom.grading.results import Result
 from phmlib.classroom.lms.origins import read_origins
 from phmlib.classroom.lms.sheet import Row, Sheet, as_number, plain
 from phmlib.classroom.notebooks import write_whole
+from phmlib.classroom.stored import StoredTable
 
 COLUMNS = [
     "assignment",
@@ -149,8 +149,10 @@ def _out_of(sheet: Sheet, column: int, id_column: int, from_moodle: bool) -> flo
     return maximum
 
 
-def _history_path(assignment: Assignment) -> Path:
-    return assignment.course.root / ".phm" / "exported" / f"{assignment.name}.json"
+def _history(assignment: Assignment) -> StoredTable:
+    """The scores that we have exported, which tells them from grades entered in the LMS."""
+    path = assignment.course.root / ".phm" / "exported" / f"{assignment.name}.json"
+    return StoredTable(path, "scores", "export again; grades already in the sheet will then need --overwrite")
 
 
 def fill_sheet(
@@ -177,8 +179,8 @@ def fill_sheet(
         # Moodle writes "Participant 123" in the site's language.
         rows.setdefault(re.sub(r"\D", "", row[ids]) if from_moodle else plain(row[ids]), []).append(row)
 
-    history = _history_path(assignment)
-    exported: dict[str, list[float]] = json.loads(history.read_bytes()) if history.exists() else {}
+    history = _history(assignment)
+    exported = history.read(lambda scores: [float(score) for score in scores])
     out_of, mark = _out_of(sheet, grades, ids, from_moodle), "," if sheet.uses_decimal_comma else "."
     matched = 0
     for result in results:
@@ -217,6 +219,6 @@ def fill_sheet(
         done.notes.append(
             f"No work was collected for these ids, whose rows are unchanged: {', '.join(absent)}."
         )
-    write_whole(history, json.dumps(exported).encode())
+    history.write(exported)
     write_whole(to, sheet.to_bytes())
     return done

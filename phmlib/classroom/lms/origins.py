@@ -1,15 +1,10 @@
 """Who each collected submission is to the LMS that it came from."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
-from phmlib.classroom import CourseError
 from phmlib.classroom.course import Course
-from phmlib.classroom.notebooks import write_whole
-
-_FORMAT = 1
+from phmlib.classroom.stored import StoredTable
 
 
 @dataclass(frozen=True)
@@ -39,26 +34,15 @@ class Origin:
         )
 
 
-def _path(course: Course, assignment: str) -> Path:
-    return course.root / ".phm" / "origins" / f"{assignment}.json"
+def _stored(course: Course, assignment: str) -> StoredTable:
+    path = course.root / ".phm" / "origins" / f"{assignment}.json"
+    return StoredTable(path, "students", "run `phm collect` on the download again")
 
 
 def read_origins(course: Course, assignment: str) -> dict[str, Origin]:
     """By student. They are kept for each assignment, because Moodle's ids are."""
-    path = _path(course, assignment)
-    if not path.exists():
-        return {}
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > _FORMAT:
-            raise CourseError("A newer version of phmlib collected this assignment. Upgrade phmlib.")
-        return {student: Origin(**fields) for student, fields in stored["students"].items()}
-    except (ValueError, KeyError, TypeError):
-        raise CourseError(
-            f"{path} is damaged. Delete it, and run `phm collect` on the download again."
-        ) from None
+    return _stored(course, assignment).read(lambda fields: Origin(**fields))
 
 
 def write_origins(course: Course, assignment: str, origins: dict[str, Origin]) -> None:
-    stored = {"format": _FORMAT, "students": {student: asdict(origin) for student, origin in origins.items()}}
-    write_whole(_path(course, assignment), json.dumps(stored, indent=1).encode())
+    _stored(course, assignment).write({student: asdict(origin) for student, origin in origins.items()})

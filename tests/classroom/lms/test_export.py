@@ -98,6 +98,14 @@ def test_a_grade_entered_in_the_lms_stays_but_our_own_is_corrected(fill):
     assert fill(CANVAS.format("10.50"), points=11) == CANVAS.format("11")
 
 
+@pytest.mark.parametrize(("content", "cause"), [("[1", "is damaged"), ('{"format": 2}', "newer version")])
+def test_an_unreadable_record_of_exports_stops_the_export(fill, course, content, cause):
+    fill(CANVAS.format(""))
+    (course.root / f".phm/exported/{ASSIGNMENT}.json").write_text(content)
+    with pytest.raises(CourseError, match=cause):
+        fill(CANVAS.format("10.5"), points=11)
+
+
 def test_unmarked_work_is_left_blank_unless_asked_for(fill):
     assert fill(CANVAS.format(""), points=None) == CANVAS.format("")
     assert fill.done.to_mark == ["101"]
