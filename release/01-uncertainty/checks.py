@@ -10,6 +10,8 @@ import phmlib
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.exercises.compare import difference
 
+TAUGHT = [phmlib.birthday_probability]
+
 FLIGHTS = phmlib.datasets.load("challenger_orings")
 DISTRESSED = FLIGHTS["n_distressed"].to_numpy()
 DAMAGED, COLD = DISTRESSED >= 1, FLIGHTS["temperature_degF"].to_numpy() < 65
@@ -58,6 +60,7 @@ tutor = Tutor(
     Exercise(
         name="damaged_share",
         key=lambda: np.mean(DAMAGED),
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "count for fraction",
@@ -88,7 +91,7 @@ tutor = Tutor(
         ],
         hints=[
             "Compare the array with a number, to get True for each damaged flight and False for the others.",
-            "distressed >= 1 does that, and np.mean of the result is the fraction that is True.",
+            "True counts as 1 and False as 0, so the mean of that array is the fraction that is True.",
         ],
         praise="Three flights in ten, taking all weathers together. The next exercise takes them apart.",
     ),
@@ -96,6 +99,7 @@ tutor = Tutor(
         name="damage_chances",
         key=lambda: (np.mean(DAMAGED[COLD]), np.mean(DAMAGED[~COLD])),
         parts=["the chance when cold", "the chance when warm"],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "condition reversed",
@@ -124,7 +128,7 @@ tutor = Tutor(
         ],
         hints=[
             "Make two arrays of True and False, damaged and cold. 'Given cold' keeps only the cold flights.",
-            "damaged[cold] selects them, damaged[~cold] selects the rest, and np.mean gives each fraction.",
+            "The lesson found P(fails | flagged) as np.mean(failed[flagged]), and ~ turns True into False.",
         ],
         praise="Every cold flight was damaged, against 16% of the warm ones: far from independent.",
     ),
@@ -132,6 +136,7 @@ tutor = Tutor(
         name="sound_share",
         key=lambda cracked, corroded, both: 1 - (cracked + corroded - both),
         cases=[Case(cracked=0.1, corroded=0.2, both=0.08), Case(cracked=0.25, corroded=0.15, both=0.0)],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "overlap counted twice",
@@ -173,7 +178,9 @@ tutor = Tutor(
             Case(s=25.0, done=10, target=4.0),
             Case(s=25.0, done=10, target=2.0),
             Case(s=10.0, done=20, target=3.0),
+            Case(s=10.0, done=9, target=2.0),
         ],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "square root forgotten",
@@ -184,6 +191,12 @@ tutor = Tutor(
                 "rounded down",
                 lambda s, done, target: max(int((s / target) ** 2) - done, 0),
                 "That leaves the standard error just above the target. Round up.",
+            ),
+            Mistake(
+                "one added for rounding up",
+                lambda s, done, target: max(int((s / target) ** 2) + 1 - done, 0),
+                "Here a whole number of specimens meets the target exactly, and that is good enough. "
+                "Rounding down and adding 1 overshoots it, where np.ceil does not.",
             ),
             Mistake(
                 "not rounded",
@@ -203,7 +216,7 @@ tutor = Tutor(
         ],
         hints=[
             "Find the total n first, by setting the standard error equal to the target.",
-            "n is (s / target)**2, rounded up. Take off `done`, and do not go below 0.",
+            "Solve s / sqrt(n) = target for n. Which way must it be rounded, and how many are done already?",
         ],
         praise="With s = 25 MPa, a target of 4 takes 40 specimens in all, and a target of 2 takes 157.",
     ),
@@ -212,8 +225,8 @@ tutor = Tutor(
         key=lambda: (ERROR / (SCATTER / 8), "adjust"),
         parts=["the number of standard errors", "the remedy"],
         options=["more pulls", "adjust"],
-        may_use=[phmlib.sd, phmlib.mean],
         rtol=0.04,  # admits either divisor for s, and a standard error found by simulation
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "scatter for standard error",
@@ -258,7 +271,10 @@ tutor = Tutor(
             Case(addresses=20, risk=0.95),
             Case(addresses=10, risk=0.05),
             Case(addresses=100, risk=0.99),
+            Case(addresses=131_072, risk=0.5),
+            Case(addresses=4, risk=0.25),  # a tie, and exact in floating point
         ],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "one sensor too many",
@@ -269,6 +285,11 @@ tutor = Tutor(
                 "one sensor too few",
                 lambda addresses, risk: _most_sensors(addresses, risk) - 1,
                 "One more would fit. The first sensor has nothing to clash with, so its factor is 1.",
+            ),
+            Mistake(
+                "below for at most",
+                lambda addresses, risk: _most_sensors(addresses, risk - 1e-12),
+                "A chance of a clash exactly equal to the risk is allowed: the exercise says at most.",
             ),
             Mistake(
                 "clash with one named sensor",
@@ -298,6 +319,8 @@ tutor = Tutor(
         ],
         hints=[
             "Add sensors one at a time, keeping track of the probability that all their addresses differ.",
+            "You do not know in advance how many will fit, so use a loop that begins `while condition:`, "
+            "which repeats for as long as the condition holds.",
             "With n in place, the next multiplies it by 1 - n / addresses. Stop before 1 minus it passes risk.",
         ],
         praise="At a 1% risk, 65,536 addresses serve only 36 sensors, because those make 630 pairs.",
@@ -310,6 +333,7 @@ tutor = Tutor(
             Case(p=0.35, units=2, spares=0, rng=np.random.default_rng(12)),
         ],
         judge=_near_the_chance,
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "last spare counted as a shortage",
@@ -334,13 +358,16 @@ tutor = Tutor(
             Mistake(
                 "one voyage only",
                 lambda p, units, spares, rng: int(np.sum(rng.random(units) < p) > spares),
-                "That is a count, or the outcome of a single voyage. Simulate 2,500 voyages, and after the "
-                "loop has finished, return the fraction of them that ran short.",
+                "That is a count, or the outcome of a single voyage. Return the fraction of 2,500 voyages "
+                "that ran short, after the loop has finished. If you do, check that you are not making a "
+                "seeded generator inside the loop, which would repeat one voyage 2,500 times.",
             ),
         ],
         hints=[
             "Simulate one voyage first: a random number for each pump, and a count of those below p.",
-            "That count is np.sum(rng.random(units) < p). In a loop, record whether it exceeds spares.",
+            "Repeat that in a loop, as the lesson did for its 2,000 laboratories, and append True or False "
+            "to a list for each voyage.",
+            "One voyage needs np.sum(rng.random(units) < p) seals. Record whether that exceeds spares.",
         ],
         praise="Ten pumps at p = 0.2 need two seals on average, yet two spares fall short one voyage in three.",
     ),
@@ -350,7 +377,7 @@ tutor = Tutor(
         parts=["the fraction corroded", "the decision"],
         options=["recoat", "leave"],
         rtol=3e-3,
-        may_use=[phmlib.mean, phmlib.sd],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "sample taken for population",
@@ -380,6 +407,7 @@ tutor = Tutor(
         ],
         hints=[
             "The survey is unfair between the regions and fair within each. Find each region's fraction.",
+            "Combine the two by total probability. Should the weights be the survey's or the company's?",
             "P(corroded and coastal) = P(corroded | coastal) * 0.6. Do the same inland, and add the two.",
         ],
         praise="The survey said 10%, and the fleet is near 22%. A larger survey of that kind would not help.",

@@ -168,9 +168,9 @@ def early_look(ax: Axes, thousands: int, threshold: float) -> str:
     ax.plot(lengths[~FAILED], specimen[~FAILED], "o", color=BLUE, fillstyle="none", label="Survives")
     edge = threshold - 0.005  # between two readings, so that no marker sits on the line
     ax.axvline(edge, color=BLACK, linestyle="--", linewidth=1.2, label="Flagged to the right")
-    return (
-        f"Flagged: {FAILED[flagged].sum()} of {flagged.sum()} fail.  "
-        f"Passed: {FAILED[~flagged].sum()} of {(~flagged).sum()} fail"
+    return ".  ".join(
+        f"{name}: {FAILED[group].sum()} of {group.sum()} fail" if group.any() else f"None {name.lower()}"
+        for name, group in (("Flagged", flagged), ("Passed", ~flagged))
     )
 
 
