@@ -1,5 +1,8 @@
 """Checks and hints for assignment 2a. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 import phmlib
@@ -7,6 +10,20 @@ from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 INTERVALS = phmlib.datasets.load("air_conditioning_intervals")["interval_h"].to_numpy()
+TAUGHT: list[Callable[..., Any]] = [
+    phmlib.birthday_probability,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.cv,
+    phmlib.skewness,
+    phmlib.kurtosis,
+    phmlib.rms,
+    phmlib.describe,
+]
+
+
+def _taught_except(*answers: Callable[..., Any]) -> list[Callable[..., Any]]:
+    return [function for function in TAUGHT if function not in answers]
 
 
 def pump_records() -> Floats:
@@ -53,6 +70,7 @@ tutor = Tutor(
     Exercise(
         name="share_below_mean",
         key=lambda: np.mean(phmlib.mean(INTERVALS) > INTERVALS),
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "count for fraction",
@@ -85,6 +103,7 @@ tutor = Tutor(
         name="bar_height",
         key=lambda: phmlib.histogram_density(INTERVALS, [0, 50, 75, 1000])[1],
         rtol=2e-3,
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "count for density",
@@ -117,6 +136,8 @@ tutor = Tutor(
         name="sample_sd",
         key=phmlib.sd,
         cases=[Case(x=[2.0, 4.0, 9.0]), Case(x=[-3.0, 0.5, 1.0, 8.0, 2.5]), Case(x=INTERVALS.astype(float))],
+        may_use=_taught_except(phmlib.cv, phmlib.describe),
+        may_not_use=[phmlib.variance],
         mistakes=[
             Mistake(
                 "divisor n for n - 1",
@@ -156,6 +177,7 @@ tutor = Tutor(
             Case(lives=[70.0, 20.0, 90.0, 40.0, 55.0], fraction=0.25),
             Case(lives=[5.0, 2.0, 2.0, 9.0], fraction=0.9),
         ],
+        may_use=_taught_except(phmlib.quantile),
         mistakes=[
             Mistake(
                 "interpolated quantile",
@@ -195,6 +217,7 @@ tutor = Tutor(
         name="kurtosis",
         key=lambda share: 3 * _mean_power(share, 4) / _mean_power(share, 2) ** 2,
         cases=[Case(share=0.01), Case(share=0.5), Case(share=0.0)],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "excess for plain kurtosis",
@@ -228,8 +251,8 @@ tutor = Tutor(
         hints=[
             "Find m2 and m4 for the quiet part and for the ringing part. Each is an average over time, so "
             "the whole record's is a weighted average of the two.",
-            "Normal noise has m2 = sd**2 and m4 = 3 * sd**4. Weight them by 1 - share and share, and return "
-            "m4 / m2**2.",
+            "Normal noise has m2 = sd**2, and its kurtosis of 3 means that m4 = 3 * sd**4. The quiet part "
+            "has weight 1 - share.",
         ],
         praise="Ringing 1% of the time scores 14, and half of the time under 6: the lesson's rise and fall.",
     ),
@@ -237,6 +260,7 @@ tutor = Tutor(
         name="logger_sd",
         key=lambda *totals: np.sqrt(_variance_from_totals(*totals)),
         cases=[Case(n=3, total=15.0, total_of_squares=101.0), Case(n=50, total=-20.0, total_of_squares=90.0)],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "divisor n for n - 1",
@@ -270,6 +294,7 @@ tutor = Tutor(
             Case(lives=[35.0, 80.0, 10.0, 60.0], age=60.0, planned=50.0, failure=400.0),
             Case(lives=[20.0, 50.0, 90.0], age=500.0, planned=100.0, failure=1000.0),
         ],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "every unit runs to the planned age",
@@ -290,6 +315,11 @@ tutor = Tutor(
                 "long one. Divide the total cost by the total running.",
             ),
             Mistake(
+                "per revolution",
+                lambda lives, age, *costs: _bill(lives, age, *costs) / np.minimum(lives, age).sum() / 1e6,
+                "That is the cost of one revolution. Leave the running in millions, as it was given.",
+            ),
+            Mistake(
                 "failure at the planned age",
                 lambda lives, age, planned, failure: (
                     np.sum(np.where(lives < age, failure, planned)) / np.minimum(lives, age).sum()
@@ -299,6 +329,7 @@ tutor = Tutor(
         ],
         hints=[
             "For lives of 20, 50 and 90 and an age of 40: one failure, two planned changes, 100 of running.",
+            "Find two totals over the batch, the dollars paid and the running obtained, and then divide.",
             "np.minimum(lives, age) is how far each one runs, and np.sum(lives <= age) counts the failures.",
         ],
         praise="Try it on the lesson's bearings: with costs of 100 and 1,000, age 72 costs twice what 32 does.",
@@ -307,7 +338,7 @@ tutor = Tutor(
         name="pitted_pumps",
         key=lambda: _top_two(np.median(_pump_kurtosis(), axis=1)),
         judge=_same_pumps,
-        may_use=[phmlib.kurtosis, phmlib.rms, phmlib.describe, phmlib.median, phmlib.mean],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "ranked by RMS",
