@@ -1,6 +1,7 @@
 """Checks and hints for assignment 2b. Reading on will spoil the exercises."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,20 @@ from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 Curve = Callable[[float], float]
+
+TAUGHT: list[Callable[..., Any]] = [
+    phmlib.birthday_probability,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.cv,
+    phmlib.skewness,
+    phmlib.kurtosis,
+    phmlib.rms,
+    phmlib.describe,
+    phmlib.independent_joint,
+    phmlib.covariance,
+    phmlib.correlation,
+]
 
 
 def gearbox_survey() -> pd.DataFrame:
@@ -81,6 +96,7 @@ tutor = Tutor(
     Exercise(
         name="p_moderate",
         key=lambda: (_pad_cdf(1.2) - _pad_cdf(0.5)) / _pad_cdf(1.2),
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "joint for conditional",
@@ -114,6 +130,7 @@ tutor = Tutor(
     Exercise(
         name="constant",
         key=lambda: 1 / integrate.quad(lambda depth: (0.5 - depth) ** 2, 0, 0.5)[0],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "area for its reciprocal",
@@ -150,6 +167,7 @@ tutor = Tutor(
             Case(mass=[0.92, 0.05, 0.03], target=0.9),
             Case(mass=[0.1, 0.2, 0.3, 0.25, 0.15], target=0.99),
         ],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "< for <= in the CDF",
@@ -184,6 +202,7 @@ tutor = Tutor(
         key=lambda density, low, high: phmlib.expectation(lambda load: load**3, density, low, high),
         cases=[Case(density=flat, low=0.0, high=2.0), Case(density=rising, low=1.0, high=3.0)],
         rtol=2e-3,
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "function of the mean",
@@ -209,6 +228,7 @@ tutor = Tutor(
         key=lambda cdf: phmlib.marginals(_masses(cdf)),
         parts=["the mass function of X", "the mass function of Y"],
         cases=[Case(cdf=[[0.1, 0.4, 0.6], [0.15, 0.6, 1.0]]), Case(cdf=[[0.2, 0.25], [0.35, 1.0]])],
+        may_use=[*TAUGHT, phmlib.marginals],
         mistakes=[
             Mistake(
                 "axes swapped",
@@ -253,11 +273,24 @@ tutor = Tutor(
             Case(x=[1, 2], y=[0, 1, 4], joint=[[0.1, 0.1, 0.2], [0.4, 0.15, 0.05]]),
             Case(x=[-1, 0, 1], y=[0, 1], joint=[[0, 0.25], [0.5, 0], [0, 0.25]]),
         ],
+        may_use=[*TAUGHT, phmlib.marginals],
         mistakes=[
             Mistake(
                 "means not subtracted",
                 lambda x, y, joint: x @ joint @ y,
                 "That is E[XY]. The covariance is how far it exceeds the product of the two means.",
+            ),
+            Mistake(
+                "values paired by position",
+                lambda x, y, joint: np.sum(x * y * joint) - (x @ joint.sum(axis=1)) * (y @ joint.sum(axis=0)),
+                "x * y pairs x[0] with y[0] and x[1] with y[1] only. E[XY] needs every x with every y, one "
+                "product for each cell of the table: use two loops, or np.outer(x, y).",
+            ),
+            Mistake(
+                "values paired by position, means not subtracted",
+                lambda x, y, joint: np.sum(x * y * joint),
+                "Two things. x * y pairs the values by position, where E[XY] needs every x with every y: "
+                "use two loops, or np.outer(x, y). Then subtract the product of the means.",
             ),
             Mistake(
                 "unweighted means",
@@ -273,6 +306,7 @@ tutor = Tutor(
         ],
         hints=[
             "Find the two means from the marginals first.",
+            "Each row of the table belongs to one value of X, so adding along the rows gives the masses of X.",
             "E[XY] adds x[i] * y[j] * joint[i, j] over every i and j. Then subtract the product of the means.",
         ],
         praise="One of the tables was Y = X², with a covariance of zero and complete dependence.",
@@ -285,6 +319,7 @@ tutor = Tutor(
             Case(first=3.0, second=5.0, growth=7.0),
             Case(first=0.1, second=0.4, growth=0.32),
         ],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "covariance for correlation",
@@ -311,6 +346,8 @@ tutor = Tutor(
         hints=[
             "The growth's deviation is Y's deviation less X's. Square that, and name the expectation of "
             "each of the three terms.",
+            "By linearity, the three expectations add. Two of them are variances, and the third is a "
+            "multiple of the covariance.",
             "growth**2 = first**2 + second**2 - 2 * covariance. Solve for the covariance, then remove its units.",
         ],
         praise="The more alike the rings' growth, the better the first measurement foretells the second.",
@@ -319,7 +356,7 @@ tutor = Tutor(
         name="best_reading",
         key=lambda: _best_by(lambda x, y: phmlib.correlation(x.abs(), y), gearbox_survey().drop(117)),
         options=["oil_temperature_degC", "iron_ppm", "shaft_offset_um", "noise_dB"],
-        may_use=[phmlib.correlation, phmlib.covariance],
+        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "misled by an outlier",

@@ -5,6 +5,7 @@ It is the law of the second and third smallest of four uniform numbers, which is
 """
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from scipy import stats
 
@@ -24,6 +25,12 @@ def simulate_rings(count: int, rng: np.random.Generator) -> tuple[Floats, Floats
     return ordered[:, 1], ordered[:, 2]
 
 
+def ring_failures() -> pd.DataFrame:
+    """Haberman's counts of piston-ring failures, with a row for each compressor and a column for each leg."""
+    rings = phmlib.datasets.load("piston_ring_failures")
+    return rings.pivot(index="compressor", columns="leg", values="failures")[["North", "Centre", "South"]]
+
+
 def _joint_density(x: Floats, y: Floats) -> Floats:
     return np.where(x < y, 24 * x * (1 - y), 0.0)
 
@@ -40,7 +47,7 @@ def _density_and_cdf(density: Axes, cdf: Axes) -> None:
 
 @figure(
     Panel(X_LABEL, "Density f (per mm)", xlim=(0, 1), ylim=(0, 2), title="Area under f"),
-    Panel(X_LABEL, "Probability F", xlim=(0, 1), ylim=(0, 1.05), title="Rise of F"),
+    Panel(X_LABEL, "Probability F", xlim=(0, 1.03), ylim=(0, 1.05), title="Rise of F"),
     alt="The wear density with an interval shaded, beside the CDF with its rise over that interval marked.",
     controls={
         "start": slider("Start of the interval, a (mm)", 0, 0.95, step=0.05, start=0.2),
@@ -96,7 +103,7 @@ def stems_and_staircase(stems: Axes, stairs: Axes, mass: Floats) -> None:
     alt="Five-by-five tables of the joint mass and the joint CDF. Below are contour maps of the joint "
     "density, a ridge just above the diagonal, and of its CDF, which climbs to 1 at the top right.",
     rows=2,
-    height=6.8,
+    height=6,
 )
 def four_views(mass: Axes, stairs: Axes, density: Axes, cdf: Axes) -> None:
     x, y = np.meshgrid(WEAR, WEAR)
