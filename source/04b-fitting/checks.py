@@ -1,9 +1,10 @@
 """Checks and hints for assignment 4b. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from scipy import special, stats
+from scipy import stats
 
 import phmlib
 from phmlib.distributions import Distribution
@@ -15,18 +16,42 @@ _CONCRETE = phmlib.datasets.load("concrete_strength")
 STRENGTHS = _CONCRETE["strength_MPa"][_CONCRETE["age_days"] == 7].to_numpy()
 BACKLASH = np.array([112, 131, 118, 125, 109, 122, 158, 116, 127, 120])
 TRIPS, HOURS = np.array([31, 22, 17, 10]), np.array([42_000, 31_000, 12_000, 15_000])
+SEAL_LIVES = np.array(
+    [
+        [1130, 1290, 1420, 1510, 1580, 1690, 1760, 1850, 1910, 2020],
+        [2090, 2180, 2260, 2370, 2480, 2590, 2740, 2920, 3150, 3480],
+    ]
+).ravel()
+# The lessons' functions that answer none of these exercises.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.cv,
+    phmlib.describe,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.rms,
+    phmlib.skewness,
+    phmlib.kurtosis,
+    phmlib.correlation,
+    phmlib.covariance,
+    phmlib.independent_joint,
+    phmlib.hazard,
+    phmlib.conditional_reliability,
+    phmlib.estimator_error,
+    phmlib.fit,
+    phmlib.log_likelihood,
+    phmlib.moment_parameters,
+    phmlib.from_moments,
+    phmlib.rank_families,
+    phmlib.bootstrap,
+    phmlib.ecdf,
+    phmlib.ks_distance,
+    phmlib.chi_square_test,
+    phmlib.chi_square_fit_test,
+]
 
 
 def _limits(half_width: float) -> tuple[float, float]:
     return BACKLASH.mean() - half_width, BACKLASH.mean() + half_width
-
-
-def _shape(mean: float, sd: float) -> float:
-    return phmlib.moment_parameters("weibull", mean, sd)["shape"]
-
-
-def _b_life(shape: float, scale: float, fraction: float) -> float:
-    return float(scale * (-np.log1p(-fraction)) ** (1 / shape))
 
 
 def _widest(x: Floats, model: Distribution, offsets: list[int]) -> tuple[float, float, str]:
@@ -106,9 +131,35 @@ def _design(family: str, strength: float | None = None) -> tuple[str, float, flo
     return family, phmlib.ks_distance(STRENGTHS, model), strength or float(model.ppf(0.05))
 
 
+@cache
+def _seal_refits() -> tuple[phmlib.Bootstrap, phmlib.Bootstrap]:
+    weibull, lognormal = phmlib.fit("weibull", SEAL_LIVES), phmlib.fit("lognormal", SEAL_LIVES)
+    return phmlib.bootstrap(weibull, 1000, rng=1), phmlib.bootstrap(lognormal, 1000, rng=1)
+
+
+def _seal_verdict(weibull: float, lognormal: float) -> tuple[float, float, str]:
+    return weibull, lognormal, "approve" if max(weibull, lognormal) < 0.05 else "hold"
+
+
+def _seal_plan(level: float = 0.975) -> tuple[float, float, str]:
+    """The verdict from this quantile of the refitted risks."""
+    weibull, lognormal = (refits.samples for refits in _seal_refits())
+    models = phmlib.weibull(**weibull), phmlib.lognormal(**lognormal)
+    return _seal_verdict(*(float(np.quantile(model.cdf(900), level)) for model in models))
+
+
+def _seal_plan_from_corners() -> tuple[float, float, str]:
+    weibull, lognormal = _seal_refits()
+    return _seal_verdict(
+        float(phmlib.weibull(weibull.interval("shape")[0], weibull.interval("scale")[0]).cdf(900)),
+        float(phmlib.lognormal(lognormal.interval("lam")[0], lognormal.interval("zeta")[1]).cdf(900)),
+    )
+
+
 tutor = Tutor(
     Exercise(
         name="backlash_limits",
+        may_use=[*TOOLS, phmlib.ks_test],
         key=lambda: _limits(np.sqrt(3) * phmlib.sd(BACKLASH)),
         parts=["lower limit a", "upper limit b"],
         mistakes=[
@@ -136,56 +187,8 @@ tutor = Tutor(
         praise="Now compare b with the largest reading: a fit by moments can call your own data impossible.",
     ),
     Exercise(
-        name="sheet_b_life",
-        key=lambda mean, sd, fraction: phmlib.from_moments("weibull", mean, sd).ppf(fraction),
-        cases=[
-            Case(mean=1000.0, sd=300.0, fraction=0.1),
-            Case(mean=400.0, sd=700.0, fraction=0.25),
-            Case(mean=72.2, sd=37.5, fraction=0.01),
-        ],
-        rtol=5e-4,
-        may_use=[phmlib.weibull],
-        mistakes=[
-            Mistake(
-                "shortcut for the exact shape",
-                lambda mean, sd, fraction: _b_life(**phmlib.weibull_shortcut(mean, sd), fraction=fraction),
-                "That comes from the shortcut for the shape, which drifts badly when the standard deviation "
-                "exceeds the mean. Solve the equation itself.",
-            ),
-            Mistake(
-                "mean taken for scale",
-                lambda mean, sd, fraction: _b_life(_shape(mean, sd), mean, fraction),
-                "Your shape is right, but the scale is not the mean. The mean is scale * gamma(1 + 1/k).",
-            ),
-            Mistake(
-                "gamma on the wrong side",
-                lambda mean, sd, fraction: _b_life(
-                    _shape(mean, sd), mean * special.gamma(1 + 1 / _shape(mean, sd)), fraction
-                ),
-                "You multiplied the mean by gamma(1 + 1/k). To get the scale, divide by it.",
-            ),
-            Mistake(
-                "delta not squared",
-                lambda mean, sd, fraction: phmlib.from_moments("weibull", mean, np.sqrt(mean * sd)).ppf(
-                    fraction
-                ),
-                "The gamma ratio equals 1 + delta**2, and you have used 1 + delta.",
-            ),
-            Mistake(
-                "survivors for failures",
-                lambda mean, sd, fraction: phmlib.from_moments("weibull", mean, sd).isf(fraction),
-                "At that age `fraction` of the parts are still working. We want that share to have failed.",
-            ),
-        ],
-        hints=[
-            "There are three steps: the shape from sd / mean, the scale from the mean, then the quantile.",
-            "Define mismatch(k) inside your function, where it can see mean and sd, and pass it to brentq. "
-            "Then the age is scale * (-np.log(1 - fraction)) ** (1 / k).",
-        ],
-        praise="The last case is the lesson's bearings: two summary numbers reproduce their B1 life of 8.3.",
-    ),
-    Exercise(
         name="widest_gap",
+        may_use=TOOLS,
         key=_gap,
         parts=["the gap D", "the value at which it occurs", "the side"],
         options=["optimistic", "pessimistic"],
@@ -225,13 +228,84 @@ tutor = Tutor(
         hints=[
             "Sort the values. Each then has two gaps, to the top and to the foot of its step: "
             "keep the larger.",
+            "The ith smallest of n values has its foot at (i - 1) / n and its top at i / n. Make an array "
+            "of each kind of gap, and see which array holds the largest.",
             "With i = np.arange(1, n + 1), the gaps are i / n - F and F - (i - 1) / n. The first kind "
             "means that more parts had failed than the model expected.",
         ],
         praise="D alone cannot say whether a model wastes parts or lets them fail. The place and the side can.",
     ),
     Exercise(
+        name="refitted_p",
+        may_use=[*TOOLS, phmlib.ks_test],
+        key=_share_as_wide,
+        cases=[
+            _simulation_case([310.0, 420.0, 95.0, 510.0, 260.0, 700.0, 380.0, 150.0], rows=20),
+            _simulation_case([33.0, 48.0, 17.0, 21.0, 110.0, 26.0, 65.0], rows=16),
+        ],
+        mistakes=[
+            Mistake(
+                "simulated samples not refitted",
+                lambda x, rows: np.mean(_exponential_gaps(rows, x.mean()) >= _exponential_gaps(x, x.mean())),
+                "You held every row against the curve fitted to x, which reproduces the printed table. "
+                "Give each row a fit of its own, as x had.",
+            ),
+            Mistake(
+                "narrower gaps counted",
+                lambda x, rows: 1 - _share_as_wide(x, rows),
+                "That is the share with a narrower gap. A bad fit should give a small p-value.",
+            ),
+            Mistake(
+                "count for fraction",
+                lambda x, rows: len(rows) * _share_as_wide(x, rows),
+                "That is the number of rows. Divide by how many there are.",
+            ),
+        ],
+        hints=[
+            "Write a small function that takes any sample, fits an exponential to it and returns the gap.",
+            "Inside it, the rate must come from the mean of the sample that it was given, and not from x.",
+            "That gap is phmlib.ks_distance(sample, phmlib.exponential(1 / sample.mean())). Compare its "
+            "value for each row with its value for x.",
+        ],
+        praise="The recipe works for any family and any measure of misfit: do to the "
+        "simulations exactly what "
+        "you did to the data.",
+    ),
+    Exercise(
+        name="design_strength",
+        may_use=[*TOOLS, phmlib.ks_test],
+        key=lambda: _design(phmlib.rank_families(STRENGTHS).best.family, phmlib.quantile(STRENGTHS, 0.05)),
+        parts=["the best-ranked family", "its gap D", "the strength"],
+        options=["normal", "lognormal", "weibull", "rayleigh", "exponential"],
+        mistakes=[
+            Mistake(
+                "winner trusted",
+                lambda: _design("lognormal"),
+                "That strength comes from the winning curve. Does it pass the test? Its parameters were "
+                "fitted to these strengths, so the printed table will not tell you.",
+            ),
+            Mistake(
+                "highest AIC taken as best",
+                lambda: _design("exponential", phmlib.quantile(STRENGTHS, 0.05)),
+                "That family has the highest AIC. Lower is better.",
+            ),
+            Mistake(
+                "quantile not interpolated",
+                lambda: _design("lognormal", phmlib.quantile(STRENGTHS, 0.05, "inverted_cdf")),
+                "Your reasoning is right, but the rule asks for the interpolated quantile, NumPy's default.",
+            ),
+        ],
+        hints=[
+            "Ranking and testing are separate steps. The best of five families can still be rejected.",
+            "Give phmlib.ks_test the family's name. Given a ready-made distribution, it assumes that you "
+            "chose it before you saw the data.",
+        ],
+        praise="The lognormal wins by 7 points of AIC and is still rejected, where the printed table would "
+        "have passed it.",
+    ),
+    Exercise(
         name="binned_chi_square",
+        may_use=[*TOOLS, phmlib.ks_test],
         key=lambda *inputs: _pearson(_counts(*inputs)),
         cases=[
             Case(x=INTERVALS, cuts=[25.5, 50.5, 100.5, 200.5], model=stats.expon(scale=100)),
@@ -272,6 +346,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="trip_test",
+        may_use=[*TOOLS, phmlib.ks_test],
         key=lambda: _trip_verdict(HOURS),
         parts=["the statistic", "the p-value", "the verdict"],
         options=["reject", "do not reject"],
@@ -308,45 +383,10 @@ tutor = Tutor(
         "9.6 were expected.",
     ),
     Exercise(
-        name="refitted_p",
-        key=_share_as_wide,
-        cases=[
-            _simulation_case([310.0, 420.0, 95.0, 510.0, 260.0, 700.0, 380.0, 150.0], rows=20),
-            _simulation_case([33.0, 48.0, 17.0, 21.0, 110.0, 26.0, 65.0], rows=16),
-        ],
-        may_use=[phmlib.ks_distance, phmlib.exponential, phmlib.fit, phmlib.mean],
-        mistakes=[
-            Mistake(
-                "simulated samples not refitted",
-                lambda x, rows: np.mean(_exponential_gaps(rows, x.mean()) >= _exponential_gaps(x, x.mean())),
-                "You held every row against the curve fitted to x, which reproduces the printed table. "
-                "Give each row a fit of its own, as x had.",
-            ),
-            Mistake(
-                "narrower gaps counted",
-                lambda x, rows: 1 - _share_as_wide(x, rows),
-                "That is the share with a narrower gap. A bad fit should give a small p-value.",
-            ),
-            Mistake(
-                "count for fraction",
-                lambda x, rows: len(rows) * _share_as_wide(x, rows),
-                "That is the number of rows. Divide by how many there are.",
-            ),
-        ],
-        hints=[
-            "Write a small function that takes any sample, fits an exponential to it and returns the gap.",
-            "That gap is phmlib.ks_distance(sample, phmlib.exponential(1 / sample.mean())). Compare its "
-            "value for each row with its value for x.",
-        ],
-        praise="The recipe works for any family and any measure of misfit: do to the "
-        "simulations exactly what "
-        "you did to the data.",
-    ),
-    Exercise(
         name="cv_error",
+        may_use=[*TOOLS, phmlib.ks_test],
         key=_cv_error,
         rtol=0.14,  # 2,000 resamples scatter by 1.7%: over six of those, after the key's own chance error
-        may_use=[phmlib.cv, phmlib.sd, phmlib.mean],
         mistakes=[
             Mistake(
                 "drawn without replacement",
@@ -376,54 +416,52 @@ tutor = Tutor(
         ],
         hints=[
             "Draw 126 strengths with replacement and compute s / mean. Do that 2,000 times.",
-            "rng.choice(strengths, size=(2000, 126)) holds one resample a row. Take std and "
-            "mean with axis=1, "
-            "and then the standard deviation of their 2,000 ratios.",
+            "rng.choice(strengths, size=(2000, 126)) holds one resample a row. A standard error is the "
+            "standard deviation of an estimate over repeats, and each row is a repeat.",
         ],
         praise="So the coefficient is 0.56, give or take 0.024. The same two lines would serve for a median.",
     ),
     Exercise(
-        name="design_strength",
-        key=lambda: _design(phmlib.rank_families(STRENGTHS).best.family, phmlib.quantile(STRENGTHS, 0.05)),
-        parts=["the best-ranked family", "its gap D", "the strength"],
-        options=["normal", "lognormal", "weibull", "rayleigh", "exponential"],
-        may_use=[
-            phmlib.rank_families,
-            phmlib.fit,
-            phmlib.ks_test,
-            phmlib.ks_distance,
-            phmlib.quantile,
-            phmlib.normal,
-            phmlib.lognormal,
-            phmlib.weibull,
-            phmlib.rayleigh,
-            phmlib.exponential,
-        ],
+        name="seal_plan",
+        may_use=[*TOOLS, phmlib.ks_test],
+        key=_seal_plan,
+        parts=["the Weibull's risk", "the lognormal's risk", "the decision"],
+        options=["approve", "hold"],
+        rtol=0.03,  # the conventions for a sample quantile differ by up to 2.6% here
         mistakes=[
             Mistake(
-                "winner trusted",
-                lambda: _design("lognormal"),
-                "That strength comes from the winning curve. Does it pass the test? Its parameters were "
-                "fitted to these strengths, so the printed table will not tell you.",
+                "fits taken as exact",
+                lambda: _seal_verdict(*(float(each.fitted.distribution.cdf(900)) for each in _seal_refits())),
+                "Those are the risks under the two original fits. Each of the 1,000 refits has its own.",
             ),
             Mistake(
-                "highest AIC taken as best",
-                lambda: _design("exponential", phmlib.quantile(STRENGTHS, 0.05)),
-                "That family has the highest AIC. Lower is better.",
+                "hopeful end",
+                lambda: _seal_plan(0.025),
+                "Those are the lower ends. A short life is the danger, but a small risk is not.",
             ),
             Mistake(
-                "quantile not interpolated",
-                lambda: _design("lognormal", phmlib.quantile(STRENGTHS, 0.05, "inverted_cdf")),
-                "Your reasoning is right, but the rule asks for the interpolated quantile, NumPy's default.",
+                "5% in each tail",
+                lambda: _seal_plan(0.95),
+                "The middle 95% leaves 2.5% of the refits on each side, and you left 5%.",
+            ),
+            Mistake(
+                "worst parameters combined",
+                _seal_plan_from_corners,
+                "You joined the worst end of one parameter's interval to the worst end of the other's. "
+                "Keep each refit's pair together, find its risk, and take the quantile last.",
+            ),
+            Mistake(
+                "one family enough",
+                lambda: (*_seal_plan()[:2], "approve"),
+                "Your risks are right. The rule asks for both of them to be below 0.05.",
             ),
         ],
         hints=[
-            "Ranking and testing are separate steps. The best of five families can still be rejected.",
-            "Give phmlib.ks_test the family's name. Given a ready-made distribution, it assumes that you "
-            "chose it before you saw the data.",
+            "Each refit is a whole distribution, so it has a risk of failing by 900 h. Find all 1,000.",
+            "The lesson built its distributions from refits.samples and asked for ppf(0.01), an age. You "
+            "have the age and want the share. Which end of the middle 95% of those shares is the danger?",
         ],
-        praise="The lognormal wins by 7 points of AIC and is still rejected, where the printed table would "
-        "have passed it.",
+        praise="Both fits approve the plan, and so does one interval. It took both kinds of doubt to stop it.",
     ),
 )
 check, hint = tutor.check, tutor.hint
