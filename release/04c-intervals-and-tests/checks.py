@@ -1,5 +1,7 @@
 """Checks and hints for assignment 4c. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import special
 
@@ -7,12 +9,44 @@ import phmlib
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
-_GROWTH = phmlib.datasets.load("alloy_a_crack_growth")
-CRACKS = _GROWTH["crack_length_in"].to_numpy()[_GROWTH["cycles"].to_numpy() == 50_000]
 READINGS = np.array([6.41, 6.44, 6.39, 6.44])
 BEFORE = np.array([4.1, 7.8, 2.9, 6.3, 9.4, 3.6, 5.2, 8.1])
 AFTER = np.array([3.7, 7.0, 3.1, 5.6, 8.8, 3.9, 4.7, 7.9])
 BROKEN_BY = {"at least": "less", "at most": "greater", "exactly": "two-sided"}
+# The lessons' functions that answer none of these exercises.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.cv,
+    phmlib.describe,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.rms,
+    phmlib.skewness,
+    phmlib.kurtosis,
+    phmlib.correlation,
+    phmlib.covariance,
+    phmlib.independent_joint,
+    phmlib.hazard,
+    phmlib.conditional_reliability,
+    phmlib.estimator_error,
+    phmlib.fit,
+    phmlib.log_likelihood,
+    phmlib.moment_parameters,
+    phmlib.from_moments,
+    phmlib.rank_families,
+    phmlib.bootstrap,
+    phmlib.ecdf,
+    phmlib.ks_distance,
+    phmlib.chi_square_test,
+    phmlib.chi_square_fit_test,
+    phmlib.ks_test,
+    phmlib.z_critical,
+    phmlib.t_critical,
+    phmlib.t_interval,
+    phmlib.t_power,
+    phmlib.t_sample_size,
+    phmlib.z_sample_size,
+]
+TESTS: list[Callable[..., object]] = [phmlib.t_test, phmlib.z_test]
 
 
 def weld_strengths() -> Floats:
@@ -28,11 +62,6 @@ def simulated_trials(count: int, panels: int, seed: int) -> Floats:
 
 def _wall(margin: float) -> tuple[float, float]:
     return READINGS.mean() - margin, READINGS.mean() + margin
-
-
-def _bound(x: Floats, danger: str, critical: float, ddof: int = 1) -> float:
-    margin = critical * x.std(ddof=ddof) / np.sqrt(len(x))
-    return float(x.mean() + (margin if danger == "high" else -margin))
 
 
 def _safe_bound(x: Floats, confidence: float, danger: str) -> float:
@@ -67,6 +96,20 @@ def _unpaired_p() -> float:
     return _tail_area((AFTER.mean() - BEFORE.mean()) / standard_error, 14, "less")
 
 
+def _parts_needed(good: float, bad: float, sigma: float, buyer_risk: float, supplier_risk: float) -> float:
+    """Before rounding."""
+    return float(((special.ndtri(buyer_risk) + special.ndtri(supplier_risk)) * sigma / (good - bad)) ** 2)
+
+
+def _cutoff(n: float, good: float, bad: float, sigma: float, buyer_risk: float, *_: float) -> float:
+    return float(bad - np.sign(good - bad) * special.ndtri(buyer_risk) * sigma / np.sqrt(n))
+
+
+def _plan(*terms: float, rounding: Callable[[float], float] = np.ceil) -> tuple[int, float]:
+    n = int(rounding(_parts_needed(*terms)))
+    return n, _cutoff(n, *terms)
+
+
 def _miss(n: int, drift: float, sigma: float, alpha: float) -> float:
     return float(1 - phmlib.z_power(n, drift, sigma, alpha=alpha))
 
@@ -97,6 +140,7 @@ def _batch_means() -> Floats:
 tutor = Tutor(
     Exercise(
         name="bolt_sd",
+        may_use=[*TOOLS, *TESTS, phmlib.z_interval],
         key=lambda: 18 * np.sqrt(8) / phmlib.t_critical(0.025, 7),
         mistakes=[
             Mistake(
@@ -139,6 +183,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="wall_interval",
+        may_use=[*TOOLS, *TESTS],
         key=lambda: _wall(phmlib.z_critical(0.005) * 0.12 / 2),
         parts=["lower end", "upper end"],
         mistakes=[
@@ -180,51 +225,8 @@ tutor = Tutor(
         praise="It reaches below 6.3 mm, so the pipe is not cleared, although every reading was above 6.3.",
     ),
     Exercise(
-        name="safe_bound",
-        key=_safe_bound,
-        cases=[
-            Case(x=[6.1, 5.8, 6.4, 5.9], confidence=0.95, danger="low"),
-            Case(x=[71.0, 78.0, 74.0], confidence=0.9, danger="high"),
-            Case(x=CRACKS, confidence=0.99, danger="high"),
-        ],
-        mistakes=[
-            Mistake(
-                "alpha halved for one side",
-                lambda x, confidence, danger: _safe_bound(x, (1 + confidence) / 2, danger),
-                "That is one end of a two-sided interval. A single bound has all of alpha in one tail.",
-            ),
-            Mistake(
-                "bound on the hopeful side",
-                lambda x, confidence, danger: 2 * x.mean() - _safe_bound(x, confidence, danger),
-                "Your bound is on the wrong side of the mean. If low values are dangerous, how low could the "
-                "mean be? Check also that your critical value is positive.",
-            ),
-            Mistake(
-                "z for t",
-                lambda x, confidence, danger: _bound(x, danger, phmlib.z_critical(1 - confidence)),
-                "You used the normal curve. The scatter is estimated from x, so the point comes from t.",
-            ),
-            Mistake(
-                "divisor n for n - 1",
-                lambda x, confidence, danger: _bound(
-                    x, danger, phmlib.t_critical(1 - confidence, len(x) - 1), ddof=0
-                ),
-                "The t interval is built on s, with divisor n - 1. NumPy needs ddof=1.",
-            ),
-            Mistake(
-                "n degrees of freedom",
-                lambda x, confidence, danger: _bound(x, danger, phmlib.t_critical(1 - confidence, len(x))),
-                "A sample of n values has n - 1 degrees of freedom.",
-            ),
-        ],
-        hints=[
-            "Start from the sample mean and move toward the danger, by a number of standard errors.",
-            "That number is stats.t.isf(1 - confidence, df=len(x) - 1). Add for 'high', subtract for 'low'.",
-        ],
-        praise="It bounds the mean only. Count how many of the 21 cracks are longer than their 99% bound.",
-    ),
-    Exercise(
         name="p_value",
+        may_use=[*TOOLS, phmlib.z_interval],
         key=_p_value,
         cases=[
             Case(n=9, mean=50.03, s=0.04, mu0=50.0, requirement="exactly"),
@@ -276,12 +278,14 @@ tutor = Tutor(
         ],
         hints=[
             "The requirement is the null hypothesis. Find t, with its sign, and ask which values would break it.",
-            "Use stats.t.cdf(t, n - 1) for 'at least', sf for 'at most', and twice sf of abs(t) otherwise.",
+            "Low values break 'at least', so its p-value is the area to the left of t, stats.t.cdf(t, n - 1). "
+            "The lesson's table has the other two.",
         ],
         praise="Nine bores averaging 50.03 mm with s = 0.04 give p = 0.055: suspicious, yet not below 0.05.",
     ),
     Exercise(
         name="balancing",
+        may_use=[*TOOLS, *TESTS, phmlib.z_interval],
         key=lambda: _verdict(_balancing_p()),
         parts=["p-value", "verdict"],
         options=["reject", "do not reject"],
@@ -321,7 +325,69 @@ tutor = Tutor(
         praise="Comparing each fan with itself cut the standard deviation from over 2 mm/s to 0.4.",
     ),
     Exercise(
+        name="sampling_plan",
+        may_use=[*TOOLS, *TESTS, phmlib.z_interval],
+        key=_plan,
+        parts=["the number of parts", "the cut-off"],
+        cases=[
+            Case(good=520.0, bad=500.0, sigma=25.0, buyer_risk=0.01, supplier_risk=0.1),
+            Case(good=2.0, bad=3.0, sigma=1.1, buyer_risk=0.05, supplier_risk=0.2),
+        ],
+        mistakes=[
+            Mistake(
+                "rounded down",
+                lambda *terms: _plan(*terms, rounding=np.floor),
+                "With that many parts the supplier's risk is a little too high. Round up, however small "
+                "the fraction.",
+            ),
+            Mistake(
+                "not rounded",
+                lambda *terms: (_parts_needed(*terms), _cutoff(_parts_needed(*terms), *terms)),
+                "Parts come in whole numbers. Round up, and then find the cut-off.",
+            ),
+            Mistake(
+                "cut-off from the unrounded n",
+                lambda *terms: (_plan(*terms)[0], _cutoff(_parts_needed(*terms), *terms)),
+                "Your n is right, but the cut-off comes from its value before rounding. Use the whole n.",
+            ),
+            Mistake(
+                "risks halved",
+                lambda good, bad, sigma, buyer, supplier: _plan(good, bad, sigma, buyer / 2, supplier / 2),
+                "You halved the risks. There is one cut-off, so each risk lies wholly in one tail.",
+            ),
+            Mistake(
+                "risks exchanged",
+                lambda good, bad, sigma, buyer, supplier: _plan(good, bad, sigma, supplier, buyer),
+                "Your n is right, but you have given the buyer the supplier's risk in placing the cut-off.",
+            ),
+            Mistake(
+                "cut-off measured from the good mean",
+                lambda good, bad, sigma, buyer, supplier: _plan(bad, good, sigma, supplier, buyer),
+                "That cut-off makes the supplier's risk exact. It is the buyer's that must be, so measure "
+                "from the bad mean.",
+            ),
+            Mistake(
+                "cut-off halfway",
+                lambda good, bad, *rest: (_plan(good, bad, *rest)[0], (good + bad) / 2),
+                "A cut-off halfway gives both sides the same risk, and they agreed on different ones.",
+            ),
+            Mistake(
+                "high values always good",
+                lambda good, bad, *rest: _plan(bad + abs(good - bad), bad, *rest),
+                "Your cut-off is always above the bad mean. It must lie on the side where the good one is.",
+            ),
+        ],
+        hints=[
+            "Treat it as a one-sided z test whose null hypothesis is that the lot is bad. Whose risk is alpha?",
+            "The buyer's risk is alpha, the supplier's is beta, and Delta is the distance between the means.",
+            "Find n from the lesson's formula and round up. The cut-off lies z_alpha standard errors from "
+            "the bad mean, toward the good one.",
+        ],
+        praise="The first case cuts at 512.7 MPa, past halfway, because the buyer takes the smaller risk.",
+    ),
+    Exercise(
         name="miss_probability",
+        may_use=[*TOOLS, *TESTS, phmlib.z_interval],
         key=_miss,
         cases=[
             Case(n=4, drift=0.03, sigma=0.04, alpha=0.05),
@@ -361,12 +427,15 @@ tutor = Tutor(
         ],
         hints=[
             "There is no alarm while the z statistic is between two limits. Where is it centred after a drift?",
-            "It is normal with mean c = drift * sqrt(n) / sigma and sd 1. Find Phi(z - c) - Phi(-z - c).",
+            "The limits stay at -z and z, with alpha / 2 beyond each. The statistic still has sd 1, but its "
+            "mean moves by the drift, counted in standard errors.",
+            "That mean is c = drift * sqrt(n) / sigma. Find Phi(z - c) - Phi(-z - c).",
         ],
         praise="A check on four bores misses a drift of three quarters of sigma two times in three.",
     ),
     Exercise(
         name="share_bought",
+        may_use=[*TOOLS, *TESTS, phmlib.z_interval],
         key=lambda trials, mu0, alpha, first: _share_rejected(_p_at_each_look(trials, mu0, first), alpha),
         cases=[
             Case(trials=simulated_trials(20, 7, seed=347), mu0=10.0, alpha=0.1, first=3),
@@ -423,11 +492,11 @@ tutor = Tutor(
     ),
     Exercise(
         name="weld_decision",
+        may_use=[*TOOLS, *TESTS, phmlib.z_interval],
         key=lambda: _qualify(_safe_bound(_batch_means(), 0.95, "low")),
         parts=["bound", "decision"],
         options=["approve", "hold"],
         rtol=2e-4,
-        may_use=[phmlib.t_interval, phmlib.t_critical, phmlib.mean, phmlib.sd, phmlib.describe],
         mistakes=[
             Mistake(
                 "grouped readings taken as independent",
@@ -437,7 +506,9 @@ tutor = Tutor(
             ),
             Mistake(
                 "z for t",
-                lambda: _qualify(_bound(_batch_means(), "low", phmlib.z_critical(0.05))),
+                lambda: _qualify(
+                    phmlib.z_interval(_batch_means(), sigma=phmlib.sd(_batch_means()), bound="lower").lower
+                ),
                 "You found the right values to count, but so few give a poor estimate of sigma. Use t.",
             ),
             Mistake(
@@ -458,6 +529,7 @@ tutor = Tutor(
         ],
         hints=[
             "Look at the rows before you compute. Do two welds from one batch resemble each other?",
+            "They share their batch's error. What did the lesson count as one value in Michelson's runs?",
             "Treat each batch's mean, strengths.mean(axis=1), as one value, and bound the mean of those.",
         ],
         praise="More welds from these batches would hardly move the bound. The plant needs more batches.",

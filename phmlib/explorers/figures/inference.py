@@ -159,7 +159,7 @@ def one_verdict(density: Axes, minutes: Axes, shift: float, alpha: float, claim:
         "two-sided": f"{interval.lower:.2f} < μ < {interval.upper:.2f}",
     }[alternative]
     verdict = "reject" if test.reject else "do not reject"
-    return f"t = {test.statistic:.2f},  p = {test.p_value:.3f},  {bounds} min:  {verdict}"
+    return f"t = {test.statistic:.2f}, p = {test.p_value:.3f}: {verdict} μ = 10.  Interval: {bounds} min"
 
 
 @figure(
@@ -191,25 +191,27 @@ def two_errors(worlds: Axes, curve: Axes, alpha: float, n: int, mu: float) -> st
 
 
 SPEEDS = phmlib.datasets.load("michelson_speed_of_light")["speed_km_s"].to_numpy() - 299_000
+SET_MEANS = SPEEDS.reshape(5, 20).mean(axis=1)
 # Stigler (1977) converts the modern vacuum value to air with Michelson's own correction.
 TRUE_SPEED = 734.5
 
 
-def _all_runs(ax: Axes) -> None:
-    ax.plot(np.arange(1, SPEEDS.size + 1), SPEEDS, ".", color=GREY, markersize=4, label="Left out")
-    ax.axhline(TRUE_SPEED, color=BLACK, linestyle="-", linewidth=1.5, label="True value")
+def _runs_and_sets(ax: Axes) -> None:
+    first_runs = np.arange(1, SPEEDS.size, 20)
+    ax.plot(np.arange(1, SPEEDS.size + 1), SPEEDS, ".", color=GREY, markersize=4, label="One run")
+    ax.hlines(SET_MEANS, first_runs, first_runs + 19, color=BLUE, linewidth=3, label="Mean of a set")
+    ax.axhline(TRUE_SPEED, color=BLACK, linestyle="--", linewidth=1.5, label="Truth (in air)")
 
 
 @figure(
     Panel("Run", "Speed above 299,000 (km/s)", xlim=(0, 101), ylim=(590, 1130)),
-    alt="Michelson's hundred measurements, nearly all above the true value, with the 95% interval from the "
-    "runs used so far drawn as a band.",
-    controls={"n": slider("Runs used", 4, 100, step=1, start=100)},
-    backdrop=_all_runs,
+    alt="Michelson's hundred measurements, with a bar at the mean of each set of twenty. The 95% interval "
+    "from the hundred runs is a narrow band, and three of the five bars lie outside it.",
+    controls={"unit": choice("Count as one value each", ["run", "set"])},
+    backdrop=_runs_and_sets,
 )
-def michelson(ax: Axes, n: int) -> str:
-    interval = phmlib.t_interval(SPEEDS[:n])
+def michelson(ax: Axes, unit: str) -> str:
+    values = SPEEDS if unit == "run" else SET_MEANS
+    interval = phmlib.t_interval(values)
     ax.axhspan(interval.lower, interval.upper, color=ORANGE, alpha=0.35, linewidth=0, label="95% interval")
-    ax.plot(np.arange(1, n + 1), SPEEDS[:n], "o", color=BLUE, markersize=5, label="Used")
-    verdict = "covers" if interval.covers(TRUE_SPEED) else "misses"
-    return f"{n} runs: {interval.lower:.0f} to {interval.upper:.0f} km/s, which {verdict} the true value"
+    return f"{values.size} {unit}s: {interval.lower:.0f} to {interval.upper:.0f} km/s"
