@@ -1,5 +1,7 @@
 """Checks and hints for assignment 3a. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import stats
 
@@ -8,15 +10,32 @@ from phmlib.distributions import Distribution
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
+# What earlier lessons taught, and so may serve for a side step.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.birthday_probability,
+    phmlib.correlation,
+    phmlib.covariance,
+    phmlib.cv,
+    phmlib.describe,
+    phmlib.independent_joint,
+    phmlib.kurtosis,
+    phmlib.marginals,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.rms,
+    phmlib.skewness,
+]
 Z = phmlib.normal(0, 1)
 SHAFT = phmlib.normal(4, 6)
-TOOLS = [phmlib.normal]
 
 
 def gauge_trial() -> dict[str, Floats]:
     """Simulated readings in micrometres: 40 from each of three gauges, of a block that is truly 500."""
     readings = np.random.default_rng(4).normal([509, 500.5, 494.5], [3, 9, 5], size=(40, 3))
     return dict(zip("ABC", readings.round(1).T, strict=True))
+
+
+TRIAL = gauge_trial()
 
 
 def _through(low: float, z_low: float, high: float, z_high: float) -> tuple[float, float]:
@@ -44,11 +63,15 @@ def _run_out(life: Distribution, n: int, mission: float, _rng: object = None) ->
     return float(stats.gamma.cdf(mission, n * life.mean() / scale, scale=scale))
 
 
+def _tails(gauge: str, averaged: int = 4, share_of_bias: float = 1, ddof: int = 1) -> Floats:
+    """The chances that a gauge's report is too low, and too high."""
+    readings = TRIAL[gauge]
+    bias, sd = share_of_bias * (readings.mean() - 500), readings.std(ddof=ddof) / np.sqrt(averaged)
+    return np.asarray(Z.cdf(np.array([-10 - bias, bias - 10]) / sd))
+
+
 def _best_gauge(averaged: int = 4, share_of_bias: float = 1, ddof: int = 1) -> tuple[str, float]:
-    risks = {}
-    for name, readings in gauge_trial().items():
-        bias, sd = share_of_bias * (readings.mean() - 500), readings.std(ddof=ddof) / np.sqrt(averaged)
-        risks[name] = float(Z.cdf((-10 - bias) / sd) + Z.sf((10 - bias) / sd))
+    risks = {gauge: float(_tails(gauge, averaged, share_of_bias, ddof).sum()) for gauge in TRIAL}
     return min(risks.items(), key=lambda item: item[1])
 
 
@@ -98,8 +121,8 @@ tutor = Tutor(
     Exercise(
         name="alarm_limits",
         key=lambda healthy, false_alarms: (healthy.ppf(false_alarms / 2), healthy.isf(false_alarms / 2)),
-        parts=["lower limit", "upper limit"],
         may_use=TOOLS,
+        parts=["lower limit", "upper limit"],
         cases=[
             Case(healthy=phmlib.normal(40, 6), false_alarms=0.1),
             Case(healthy=phmlib.normal(3.5, 0.2), false_alarms=0.002),
@@ -136,8 +159,8 @@ tutor = Tutor(
     Exercise(
         name="from_rejects",
         key=lambda low, under, high, over: _through(low, Z.ppf(under), high, Z.isf(over)),
-        parts=["mean", "standard deviation"],
         may_use=TOOLS,
+        parts=["mean", "standard deviation"],
         rtol=1e-4,
         cases=[
             Case(low=190.0, under=0.02, high=210.0, over=0.1),
@@ -298,6 +321,8 @@ tutor = Tutor(
         hints=[
             "Work backwards. How large may the standard deviation of the whole stack be? How much of its "
             "variance do the other errors use up?",
+            "Each tail may hold risk / 2, which fixes how many standard deviations out the limit must be. In "
+            "the stack's variance, only the laser's part is divided by n.",
             "With z the 1 - risk / 2 quantile of N(0, 1), solve sigma**2 / n + sum(others**2) = (limit / z)**2. "
             "Check that something is left before you take the root.",
         ],
@@ -338,16 +363,17 @@ tutor = Tutor(
         ],
         hints=[
             "Draw a table of lives with one beacon in each row and one lamp in each column.",
-            "life.rvs(size=(100_000, n), random_state=rng).sum(axis=1) gives the totals. What share fall short?",
+            "A beacon runs out if the total of its row is below the mission. You want the share of such rows.",
+            "life.rvs(size=(100_000, n), random_state=rng) draws the table, and axis=1 works along its rows.",
         ],
         praise="For three exponential lamps and 2,500 h the risk is 0.46, where a normal total would say 0.39.",
     ),
     Exercise(
         name="best_gauge",
         key=_best_gauge,
+        may_use=TOOLS,
         parts=["gauge", "probability"],
         options=["A", "B", "C"],
-        may_use=[*TOOLS, phmlib.mean, phmlib.sd, phmlib.variance, phmlib.describe],
         rtol=5e-3,
         mistakes=[
             Mistake(
@@ -375,9 +401,35 @@ tutor = Tutor(
                 lambda: _best_gauge(ddof=0),
                 "The right gauge, but np.std divides by n unless you pass ddof=1, and a tail feels the change.",
             ),
+            Mistake(
+                "risk of one reading",
+                lambda: ("B", _tails("B", averaged=1).sum()),
+                "That is this gauge's risk for a single reading. The inspector reports the mean of four.",
+            ),
+            Mistake(
+                "upper tail only",
+                lambda: ("B", _tails("B")[1]),
+                "That counts only the reports that are too high. A report can also be 10 µm too low.",
+            ),
+            Mistake(
+                "lower tail only",
+                lambda: ("B", _tails("B")[0]),
+                "That counts only the reports that are too low. A report can also be 10 µm too high.",
+            ),
+            Mistake(
+                "steadiest gauge not compared",
+                lambda: ("A", _tails("A").sum()),
+                "That risk is right for gauge A. Now find it for the other two, and compare.",
+            ),
+            Mistake(
+                "middle gauge not compared",
+                lambda: ("C", _tails("C").sum()),
+                "That risk is right for gauge C. Now find it for the other two, and compare.",
+            ),
         ],
         hints=[
             "For each gauge find the bias, its mean less 500, and s. Which of the two does averaging reduce?",
+            "A report is a mean of four readings. What are the mean and the standard deviation of its error?",
             "The error of a report is normal with mean bias and standard deviation s / 2. Add its two tails.",
         ],
         praise="The noisiest gauge wins, because its fault is the only kind that averaging can cure.",

@@ -103,7 +103,7 @@ def matching_areas(life: Axes, standard: Axes, mu: float, sigma: float) -> str:
     life.plot(years, battery.pdf(years), color=ORANGE)
     standard.fill_between(z, STANDARD.pdf(z), color=SKY, alpha=0.6)
     low, high = STANDARD.cdf(z[[0, -1]])
-    return f"P(2 < X < 3.5) = Φ({z[-1]:.2f}) − Φ({z[0]:.2f}) = {high - low:.4f}".replace("-", "−")
+    return f"P(2 < X < 3.5) = Φ({z[-1]:.3f}) − Φ({z[0]:.3f}) = {high - low:.4f}".replace("-", "−")
 
 
 MEAN_LIFE = 1000  # hours; an exponential life has the same standard deviation
