@@ -1,5 +1,7 @@
 """Checks and hints for assignment 3b. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import special, stats
 
@@ -7,6 +9,23 @@ import phmlib
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
+# What the lessons have taught, and so may serve for a side step.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.birthday_probability,
+    phmlib.correlation,
+    phmlib.covariance,
+    phmlib.cv,
+    phmlib.describe,
+    phmlib.independent_joint,
+    phmlib.kurtosis,
+    phmlib.marginals,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.rms,
+    phmlib.skewness,
+    phmlib.conditional_reliability,
+    phmlib.hazard,
+]
 BURN_INS = (0, 25, 100, 400, 1600)
 MISSION = 2000
 
@@ -57,6 +76,8 @@ tutor = Tutor(
     Exercise(
         name="p_rewind",
         key=lambda: phmlib.lognormal(9.2, 0.6).cdf(5000),
+        may_use=TOOLS,
+        may_not_use=[phmlib.lognormal],
         rtol=5e-3,  # allows z to be rounded to two decimals for a table
         mistakes=[
             Mistake(
@@ -75,6 +96,12 @@ tutor = Tutor(
                 "Not every winding fails. 9.2 is a logarithm: compare it with ln 5000, or give SciPy "
                 "scale=np.exp(9.2).",
             ),
+            Mistake(
+                "median given as the shift",
+                lambda: 0.0,
+                "Some windings do fail. If you left out the word scale, SciPy took np.exp(9.2) for the shift, "
+                "loc, and built a winding that cannot fail before 9,897 h.",
+            ),
         ],
         hints=[
             "A life is below 5,000 h exactly when its natural logarithm (np.log) is below ln 5000.",
@@ -85,6 +112,7 @@ tutor = Tutor(
     Exercise(
         name="hours_more",
         key=lambda: phmlib.exponential(1 / 20_000).ppf(0.1),
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "age taken off the mean",
@@ -121,6 +149,7 @@ tutor = Tutor(
     Exercise(
         name="mttf_from_b10",
         key=lambda shape, b10: phmlib.weibull(shape, _scale(shape, b10)).mean(),
+        may_use=TOOLS,
         cases=[Case(shape=2.1, b10=28.0), Case(shape=1.0, b10=500.0), Case(shape=0.7, b10=40.0)],
         rtol=1e-4,
         mistakes=[
@@ -159,6 +188,7 @@ tutor = Tutor(
     Exercise(
         name="fatigue_hazard",
         key=_lognormal_hazard,
+        may_use=[tool for tool in TOOLS if tool is not phmlib.hazard],
         cases=[
             Case(age=40.0, median=63.0, zeta=0.5),
             Case(age=900.0, median=300.0, zeta=1.2),
@@ -197,13 +227,16 @@ tutor = Tutor(
         ],
         hints=[
             "The hazard is the density over the reliability. How is the median related to lambda?",
-            "With z = ln(age / median) / zeta, f = stats.norm.pdf(z) / (age * zeta) and R = stats.norm.sf(z).",
+            "The median is exp(lambda). Build the lognormal life from that, or standardise ln(age).",
+            "With z = ln(age / median) / zeta, R is the standard normal's area beyond z, and f is its density "
+            "at z divided by age * zeta.",
         ],
         praise="Try a median of 300 and a zeta of 1.2: a bracket is safer at age 900 than at age 100.",
     ),
     Exercise(
         name="alarm_level",
         key=lambda rms, frequency: phmlib.rayleigh(rms).isf(1 / (3600 * frequency)),
+        may_use=TOOLS,
         cases=[Case(rms=0.2, frequency=50.0), Case(rms=1.5, frequency=8.0)],
         rtol=1e-4,
         mistakes=[
@@ -243,6 +276,7 @@ tutor = Tutor(
     Exercise(
         name="share_below",
         key=_share_below,
+        may_use=TOOLS,
         cases=[
             Case(limit=0.7, low=0.6, high=0.9, mean=0.8, q=4.0),
             Case(limit=0.25, low=0.0, high=1.0, mean=0.4, q=2.0),
@@ -277,6 +311,7 @@ tutor = Tutor(
         ],
         hints=[
             "Find r first, from the formula for the mean. Then you need one value of the CDF.",
+            "How far along the range does the mean lie, as a fraction? That is the standard beta's mean.",
             "With m = (mean - low) / (high - low), m = q / (q + r) gives r = q * (1 - m) / m.",
         ],
         praise="Unlike a normal model, this one gives no probability to a pump better than its design allows.",
@@ -284,6 +319,7 @@ tutor = Tutor(
     Exercise(
         name="expected_failures",
         key=lambda life, ages, mission: np.sum(1 - phmlib.conditional_reliability(life, ages, mission)),
+        may_use=[tool for tool in TOOLS if tool is not phmlib.conditional_reliability],
         cases=[
             Case(life=phmlib.weibull(2, 1000), ages=[0.0, 800.0, 1500.0], mission=200.0),
             Case(life=phmlib.exponential(0.002), ages=[10.0, 900.0], mission=100.0),
@@ -327,13 +363,15 @@ tutor = Tutor(
         ],
         hints=[
             "Find each seal's own chance of failing, given that it has reached its age, and add them up.",
-            "A seal survives with probability life.sf(age + mission) / life.sf(age). sf accepts an array.",
+            "Of the seals that reach a given age, what share also reach age + mission? The rest fail.",
+            "A seal survives with probability R(age + mission) / R(age), and life.sf accepts an array.",
         ],
         praise="In the example the three risks are 4%, 30% and 47%, so you also know which seal to change.",
     ),
     Exercise(
         name="burn_in_plan",
         key=lambda: (float(_best_burn_in()), _delivered(_best_burn_in())),
+        may_use=TOOLS,
         parts=["burn-in time", "probability"],
         mistakes=[
             Mistake(
@@ -355,6 +393,7 @@ tutor = Tutor(
         ],
         hints=[
             "For each burn-in time, which boards are shipped, and how long must they live in all?",
+            "You need a conditional reliability, with counts of survivors in place of R.",
             "Divide the count of boards > time + 2000 by the count of boards > time, for each of the five.",
         ],
         praise="The hazard is a bathtub: stop too soon and flaws get through, too late and wear-out begins.",

@@ -46,9 +46,9 @@ def _three_views_of_data(
     density, cdf, hazard = axes
     heights = np.histogram(lives, bins)[0] / (lives.size * np.diff(bins))
     density.stairs(heights, bins, fill=True, color=SKY, alpha=0.5)
-    cdf.step(
-        np.sort(lives), np.arange(1, lives.size + 1) / lives.size, where="post", color=BLUE, linewidth=1.5
-    )
+    # The staircase starts at zero, and runs level from the last failure to the edge of the panel.
+    ages = np.r_[0, np.sort(lives), max(lives.max(), cdf.get_xlim()[1])]
+    cdf.step(ages, np.r_[np.arange(lives.size + 1) / lives.size, 1], where="post", color=BLUE, linewidth=1.5)
     _observed_hazard(hazard, lives, bands, label)
 
 
@@ -130,7 +130,7 @@ def _misses(*axes: Axes) -> None:
 @figure(
     *_three_panels("Miss distance (mm)", 0.4, "Per mm", density=13, hazard=50),
     alt="A Rayleigh density, CDF and straight-line hazard over those of 5,000 simulated miss distances.",
-    controls={"alpha": slider("α (mm)", 0.05, 0.2, step=0.01, start=0.1)},
+    controls={"alpha": slider("Scale α (mm)", 0.05, 0.2, step=0.01, start=0.1)},
     backdrop=_misses,
     height=3.2,
 )
@@ -207,7 +207,10 @@ def five_betas(*axes: Axes) -> None:
 @figure(
     *_three_panels("Age, as a fraction of the limit", 1, "Per unit of the axis", density=6, hazard=20),
     alt="A beta density, CDF and hazard. The hazard climbs without bound at the upper limit.",
-    controls={"q": slider("q", 0.5, 6, step=0.5, start=2), "r": slider("r", 0.5, 6, step=0.5, start=5)},
+    controls={
+        "q": slider("Shape q", 0.5, 6, step=0.5, start=2),
+        "r": slider("Shape r", 0.5, 6, step=0.5, start=5),
+    },
     height=2.9,
 )
 def beta(density: Axes, cdf: Axes, hazard: Axes, q: float, r: float) -> str:
