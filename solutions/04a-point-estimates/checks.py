@@ -1,13 +1,40 @@
 """Checks and hints for assignment 4a. Reading on will spoil the exercises."""
 
 import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 import phmlib
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
+from phmlib.exercises.compare import difference
 from phmlib.validation import Floats
 
+# What the lessons have taught, and so may serve for a side step.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.birthday_probability,
+    phmlib.correlation,
+    phmlib.covariance,
+    phmlib.cv,
+    phmlib.describe,
+    phmlib.independent_joint,
+    phmlib.kurtosis,
+    phmlib.marginals,
+    phmlib.modes,
+    phmlib.quantile,
+    phmlib.rms,
+    phmlib.skewness,
+    phmlib.conditional_reliability,
+    phmlib.hazard,
+    phmlib.bernoulli_likelihood,
+    phmlib.bernoulli_mle,
+    phmlib.estimator_error,
+    phmlib.fit,
+    phmlib.log_likelihood,
+    phmlib.mean_squared_error,
+]
 INTERVALS = phmlib.datasets.load("air_conditioning_intervals")["interval_h"].to_numpy()
 MEAN_S_OF_THREE = math.sqrt(math.pi) / 2  # E[S] / sigma for three normal values
 
@@ -20,20 +47,31 @@ def _readings_to_beat(bias: float, fine_sd: float, rough_sd: float) -> int:
     return math.floor((rough_sd**2 - fine_sd**2) / bias**2) + 1
 
 
+@cache
 def _weibull() -> tuple[float, ...]:
     return phmlib.fit("weibull", INTERVALS).estimates
 
 
+@cache
 def _gain() -> float:
     """How far the best Weibull's log-likelihood is above the best exponential's."""
     weibull, exponential = phmlib.fit("weibull", INTERVALS), phmlib.fit("exponential", INTERVALS)
     return weibull.log_likelihood - exponential.log_likelihood
 
 
+def _judge_climb(given: Any, expected: tuple[float, float, float, str]) -> str | None:
+    """A near miss comes from a coarse grid, where "too low" would send the student looking for a bug."""
+    fault = difference(given, expected, rtol=0.012, atol=0, parts=["shape", "scale", "ratio", "choice"])
+    if fault and difference(given, expected, rtol=0.08, atol=0) is None:
+        return "You are close to the summit. Refine your grid round this point, and search again."
+    return fault
+
+
 tutor = Tutor(
     Exercise(
         name="wall_error",
         key=lambda: math.sqrt(phmlib.mean_squared_error(0.05, 0.12**2 / 4, truth=0).mse),
+        may_use=[tool for tool in TOOLS if tool is not phmlib.mean_squared_error],
         mistakes=[
             Mistake(
                 "bias averaged away",
@@ -71,6 +109,7 @@ tutor = Tutor(
     Exercise(
         name="block_variance",
         key=lambda x, true_value: np.mean((x - true_value) ** 2),
+        may_use=TOOLS,
         cases=[
             Case(x=[10.2, 9.9, 10.4], true_value=10.0),
             Case(x=[24.7, 25.1, 24.8, 24.6, 25.2], true_value=25.0),
@@ -104,6 +143,7 @@ tutor = Tutor(
     Exercise(
         name="break_even",
         key=_readings_to_beat,
+        may_use=TOOLS,
         cases=[
             Case(bias=0.05, fine_sd=0.12, rough_sd=0.3),
             Case(bias=-0.3, fine_sd=0.5, rough_sd=1.1),
@@ -151,6 +191,7 @@ tutor = Tutor(
     Exercise(
         name="pooled_variance",
         key=lambda batches: _squares_within(batches) / (batches.size - len(batches)),
+        may_use=TOOLS,
         cases=[
             Case(batches=[[9.0, 11.0], [12.0, 16.0], [7.0, 8.0]]),
             Case(batches=[[10.3, 9.3, 11.2, 9.9], [8.8, 9.5, 9.0, 8.7]]),
@@ -190,6 +231,7 @@ tutor = Tutor(
     Exercise(
         name="sd_factor",
         key=lambda: 1 / MEAN_S_OF_THREE,
+        may_use=TOOLS,
         rtol=0.012,  # seven standard errors of a simulation of 100,000 samples
         mistakes=[
             Mistake(
@@ -216,13 +258,15 @@ tutor = Tutor(
         ],
         hints=[
             "Choose a sigma yourself, simulate many samples of three, and see how low s is on average.",
-            "With one sample in each row, the factor is sigma / samples.std(axis=1, ddof=1).mean().",
+            "With one sample in each row, axis=1 and ddof=1 give each sample's s. The factor must bring "
+            "their average back to your sigma.",
         ],
         praise="The exact factor is 2 over the root of pi, 1.128. Uncorrected, s averages 11% too low.",
     ),
     Exercise(
         name="start_failure_chance",
         key=lambda starts: phmlib.bernoulli_mle(len(starts), int(starts.sum())),
+        may_use=TOOLS,
         cases=[Case(starts=[3, 12, 5]), Case(starts=[41, 1, 17, 8, 26])],
         rtol=5e-3,
         mistakes=[
@@ -240,7 +284,7 @@ tutor = Tutor(
             Mistake(
                 "failed start counted twice",
                 lambda starts: len(starts) / (starts.sum() + len(starts)),
-                "Each count already includes the failure: a 3 is two successes and then one failure.",
+                "Each count already includes the failure: a 3 means starts, starts, fails.",
             ),
             Mistake(
                 "height of the peak for its position",
@@ -249,14 +293,17 @@ tutor = Tutor(
             ),
         ],
         hints=[
-            "A count of 3 is success, success, failure, which has probability (1 - p)**2 * p.",
-            "With n generators the product is p**n * (1 - p)**(sum(starts) - n), as for the black balls.",
+            "A count of 3 means starts, starts, fails, which has probability (1 - p)**2 * p.",
+            "The generators are independent, so multiply their probabilities. How many factors are p?",
+            "With n generators the product is p**n * (1 - p)**(sum(starts) - n): the lesson's "
+            "likelihood, with a black ball for each failure.",
         ],
         praise="The likelihood has the same form as for the black balls, though the test stopped differently.",
     ),
     Exercise(
         name="delayed_exponential",
         key=lambda lives: (float(lives.min()), 1 / (lives.mean() - lives.min())),
+        may_use=TOOLS,
         cases=[Case(lives=[130.0, 100.0, 220.0]), Case(lives=[61.0, 48.5, 95.0, 52.0, 143.5])],
         parts=["delay", "rate"],
         rtol=5e-3,
@@ -299,9 +346,8 @@ tutor = Tutor(
     Exercise(
         name="cooler_fit",
         key=lambda: (*_weibull(), math.exp(_gain()), "exponential"),
-        parts=["shape", "scale", "ratio", "choice"],
-        options=["weibull", "exponential"],
-        rtol=0.012,
+        may_use=[tool for tool in TOOLS if tool is not phmlib.fit],
+        judge=_judge_climb,
         mistakes=[
             Mistake(
                 "stopped at the edge of the search",
@@ -332,7 +378,8 @@ tutor = Tutor(
             "Score a pair by np.sum(stats.weibull_min.logpdf(intervals, shape, scale=scale)). Do not "
             "multiply the densities: with 205 of them, the product rounds to zero.",
             "Loop over a coarse grid and keep the best pair, then search round it in steps of 0.01 in shape "
-            "and 1 h in scale. The best exponential has shape 1 and the mean interval as its scale. "
+            "and 1 h in scale.",
+            "The best exponential has shape 1 and the mean interval as its scale. "
             "The ratio is np.exp of the difference between the two scores.",
         ],
         praise="A ratio of 2.7 is weak evidence. The bearings, with only 23 lives, gave about 2,300.",

@@ -126,7 +126,8 @@ def black_balls(ax: Axes, p: float, drawn: str) -> str:
     likelihood = float(phmlib.bernoulli_likelihood(p, k, n))
     ax.plot(candidates, phmlib.bernoulli_likelihood(candidates, k, n) / peak, "-", color=ORANGE)
     ax.plot([p, p], [0, likelihood / peak], "o:", color=BLACK, linewidth=1.2, markevery=[1])
-    return f"L({p:g}) = {likelihood:.3g}, which is {likelihood / peak:.0%} of the peak"
+    share = "under 1%" if 0 < likelihood / peak < 0.01 else f"{likelihood / peak:.0%}"
+    return f"L({p:g}) = {likelihood:.3g}, which is {share} of the peak"
 
 
 SHAPE = slider("Shape k", 0.8, 3.6, step=0.1, start=1.0)
