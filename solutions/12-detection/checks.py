@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 import phmlib
-from phmlib import detection
+from phmlib import detection, regression
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
@@ -102,10 +102,21 @@ def _plan_from_bound(method: str) -> tuple[str, int, float]:
     return method, months, _escaping(method)[months]
 
 
+# What earlier lessons taught, and an answer might use for a side step.
+EARLIER: list[Callable[..., object]] = [
+    *(phmlib.quantile, phmlib.describe, phmlib.ecdf, phmlib.covariance, phmlib.correlation),
+    *(phmlib.as_pmf, phmlib.discrete_cdf, phmlib.expectation, phmlib.hazard, phmlib.conditional_reliability),
+    *(phmlib.fit, phmlib.log_likelihood, phmlib.bernoulli_likelihood, phmlib.z_critical, phmlib.t_critical),
+    *(phmlib.bayes_rule, phmlib.crack_probability, phmlib.normal_update, phmlib.grid_prior),
+    regression.least_squares,
+]
+TOOLS: list[Callable[..., object]] = [*EARLIER, detection.fit_logistic, detection.fit_pod]
+
 tutor = Tutor(
     Exercise(
         name="miss_at_5",
         key=lambda: 1 - _pod(np.array(5.0), 1.5, np.log(9) / np.log(2.7 / 1.5)),
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "POD for miss",
@@ -137,11 +148,18 @@ tutor = Tutor(
             Case(intercept=-5.0, slope=40.0, log_size=False),
             Case(intercept=9.0, slope=3.5, log_size=True),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "conversion upside down",
                 lambda b0, b1, log_size: (b0 + b1 * np.log(25.4), b1) if log_size else (b0, b1 * 25.4),
                 "The conversion is upside down. The old formula wants inches, so give it millimetres / 25.4.",
+            ),
+            Mistake(
+                "shift with the wrong sign",
+                lambda b0, b1, log_size: (b0 + b1 * np.log(25.4), b1) if log_size else (b0, b1 / 25.4),
+                "The shift has the wrong sign. The length in inches is a / 25.4, and its logarithm is "
+                "ln(a) - ln(25.4).",
             ),
             Mistake(
                 "slope rescaled on log size",
@@ -169,6 +187,7 @@ tutor = Tutor(
             Case(size=[0.8, 1.5, 3.0, 6.0], tried=[6, 12, 9, 40], found=[0, 5, 7, 33], a50=1.1, slope=3.2),
             Case(size=[1.0, 2.0], tried=[10, 10], found=[6, 9], a50=1.0, slope=2.0),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "every miss blamed on skipping",
@@ -207,6 +226,7 @@ tutor = Tutor(
         name="wasted_trial",
         key=lambda pod: _cuts(pod).sum(),
         cases=[Case(pod=[0.2, 0.7]), Case(pod=[0.05, 0.3, 0.45, 0.8, 0.9]), Case(pod=[0.6, 0.7, 0.95])],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "all hits and all misses left out",
@@ -231,7 +251,8 @@ tutor = Tutor(
         ],
         hints=[
             "List the tidy patterns for three cracks: HHH, MHH, MMH and MMM. No two can happen together.",
-            "For each k from 0 to n, multiply np.prod(1 - pod[:k]) by np.prod(pod[k:]), and add the results.",
+            "In each pattern the k shortest cracks are missed and the rest found. What is its probability?",
+            "The misses contribute np.prod(1 - pod[:k]). Bring in the hits, and add up over every possible k.",
         ],
         praise="You can now test a set of specimens before paying for it.",
     ),
@@ -240,7 +261,7 @@ tutor = Tutor(
         key=lambda: tuple(_warm_enough()),
         parts=["estimate", "upper bound"],
         rtol=2e-3,
-        may_use=[detection.fit_logistic],
+        may_use=[*EARLIER, detection.fit_logistic],
         mistakes=[
             Mistake(
                 "two-sided cut-off",
@@ -265,8 +286,8 @@ tutor = Tutor(
         ],
         hints=[
             "At a chance of 10% the log odds are -ln 9. Pin the line there, at a rival temperature.",
-            "The pinned log odds are -np.log(9) + slope * (temperature - pin). Try slopes from -0.6 to 0 for "
-            "each pin, and raise the pin until twice the fall in ln L reaches 2.71.",
+            "The pinned log odds are -np.log(9) + slope * (temperature - pin). Each pin needs its own best slope.",
+            "Write a function that gives twice the fall in ln L at one pin, and find where it reaches 2.71.",
         ],
         praise="The warmest of the 23 launches was at 81 °F, so these data could not vouch for any of them.",
     ),
@@ -278,6 +299,7 @@ tutor = Tutor(
             Case(sound=[12.0, 31.0, 18.0, 44.0, 31.0, 25.0], cracked=[52.0, 31.0, 80.0, 12.0, 44.01]),
             Case(sound=[3.0, 8.0, 5.0], cracked=[7.0, 12.0, 9.0, 2.0]),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "last corner left out",
@@ -323,6 +345,7 @@ tutor = Tutor(
             Case(size=[1.0, 2.0], prior=[0.5, 0.5], growth=2.0, a50=1.0, slope=2.0),
             Case(size=[0.5, 1.5, 3.0, 6.0], prior=[0.4, 0.3, 0.2, 0.1], growth=1.5, a50=1.8, slope=3.0),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "growth ignored",
@@ -351,7 +374,7 @@ tutor = Tutor(
         ],
         hints=[
             "For each candidate, how long was the crack at each inspection, and how likely was each miss?",
-            "Multiply the prior by 1 - POD(size / growth) and by 1 - POD(size), then divide by the sum.",
+            "Last year the length was size / growth. The two misses are independent, so their chances multiply.",
         ],
         praise="The older miss counts for less, because the crack was then easier to overlook.",
     ),
@@ -361,7 +384,7 @@ tutor = Tutor(
         rtol=0.03,
         parts=["method", "months", "share"],
         options=["A", "B"],
-        may_use=[detection.fit_pod, phmlib.lognormal],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "chosen by a90",
@@ -392,6 +415,7 @@ tutor = Tutor(
         ],
         hints=[
             "Fit each method. A crack reaches 20 mm within t months if it is now deeper than 20 / 2**(t / 12).",
+            "The share that matters is the lesson's integral of (1 - POD) * density, from that depth upward.",
             "On a fine grid, add up density * strip width * (1 - POD) over those depths. Raise t until the "
             "sum passes 1e-4, and keep the month before.",
         ],

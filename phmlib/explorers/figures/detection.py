@@ -226,4 +226,5 @@ def next_inspection(sizes: Axes, risk: Axes, flights: float, skipped: float) -> 
     sizes.fill_between(size, after, where=size >= shortest, color=RED, alpha=0.4, label="Will reach 16 mm")
     risk.plot(FLIGHTS, _risk(FLIGHTS, escapes, sound_clear), color=ORANGE, linestyle="-")
     risk.plot(flights, chance, "o", color=BLACK)
-    return f"Cracks over {shortest:.2f} mm will reach 16 mm;  risk {1e6 * chance:,.1f} in a million"
+    in_a_million = float(f"{1e6 * chance:.2g}")
+    return f"Cracks over {shortest:.2f} mm will reach 16 mm;  risk {in_a_million:,g} in a million"
