@@ -1,13 +1,14 @@
 """Checks and hints for assignment 13. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 import phmlib
-from phmlib import crack_growth, hindsight, prognosis
+from phmlib import crack_growth, hindsight, prognosis, regression
 from phmlib.crack_growth import CrackPath
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
@@ -29,19 +30,27 @@ def shaft_records() -> tuple[list[CrackPath], dict[str, CrackPath]]:
         for ln_c, m in zip(rng.normal(-4.2, 0.35, 10), rng.normal(1.5, 0.1, 10), strict=True)
     ]
     running = {"A": (-4.75, 1.45, 84), "B": (-4.1, 1.5, 24), "C": (-3.55, 1.55, 15), "D": (-4.3, 1.5, 45)}
-    return retired, {name: inspect(*shaft) for name, shaft in running.items()}
+    in_service = {name: inspect(*shaft) for name, shaft in running.items()}
+    return retired, in_service | {"B": in_service["B"].until(12)}  # too short a record to fit by itself
 
 
 @cache
-def _shaft_forecasts() -> dict[str, prognosis.Forecast]:
+def _shaft_forecasts(also_in_prior: str = "") -> dict[str, prognosis.Forecast]:
     retired, in_service = shaft_records()
-    fleet = crack_growth.fleet_prior([crack_growth.fit_path(path) for path in retired])
+    paths = retired + [in_service[name] for name in also_in_prior]
+    fleet = crack_growth.fleet_prior([crack_growth.fit_path(path) for path in paths])
     return {name: prognosis.forecast(fleet, path, 12) for name, path in in_service.items()}
 
 
-def _first_shaft(p: float) -> tuple[str, float]:
-    months, name = min((forecast.quantile(p), name) for name, forecast in _shaft_forecasts().items())
+def _first_shaft(p: float, also_in_prior: str = "") -> tuple[str, float]:
+    months, name = min((each.quantile(p), name) for name, each in _shaft_forecasts(also_in_prior).items())
     return name, months
+
+
+def _months_by_own_fit(name: str) -> float:
+    path = shaft_records()[1][name]
+    own = crack_growth.fit_path(path)
+    return float(crack_growth.cycles_to(12, own.ln_c, own.m, 2) - path.ages[-1])
 
 
 def _share_used(m: float) -> float:
@@ -61,28 +70,22 @@ def _rates(ages: Floats, lengths: Floats) -> Floats:
     return np.diff(lengths) / np.diff(ages)
 
 
-def _wear_rate(hours: Floats, wear: Floats, mean: float, sd: float, noise_sd: float) -> tuple[float, float]:
-    for t, y in zip(hours, wear, strict=True):
-        posterior = phmlib.normal_update(mean, sd, [y / t], noise_sd / t)
-        mean, sd = posterior.mean, posterior.sd
-    return mean, sd
-
-
-def _early_life(rate_mean: float, rate_sd: float, last_hour: float, p: float = 0.95) -> float:
-    return float(3 / (rate_mean + stats.norm.ppf(p) * rate_sd) - last_hour)
-
-
-def _pad_life(hours: Floats, wear: Floats, noise_sd: float, p: float = 0.95) -> float:
-    return _early_life(*_wear_rate(hours, wear, 0.002, 0.0004, noise_sd), hours[-1], p)
-
-
-def _equal_weights(hours: Floats, wear: Floats, noise_sd: float) -> float:
-    posterior = phmlib.normal_update(0.002, 0.0004, wear / hours, noise_sd)
-    return _early_life(posterior.mean, posterior.sd, hours[-1])
-
-
 def _point(values: Floats, weights: Floats, p: float) -> float:
     return float(np.quantile(values, p, weights=weights, method="inverted_cdf"))
+
+
+def pad_rates() -> Floats:
+    """Simulated wear rates of 2,000 brake pads, in mm per hour: a lognormal's quantiles, shuffled."""
+    z = special.ndtri((np.arange(2000) + 0.5) / 2000)
+    return np.random.default_rng(13).permutation(0.0019 * np.exp(0.3 * z))
+
+
+def _likelihood(rates: Floats, hours: Floats, wear: Floats, noise_sd: float) -> Floats:
+    return np.asarray(np.exp(-np.sum((wear - np.outer(rates, hours)) ** 2, axis=1) / (2 * noise_sd**2)))
+
+
+def _pad_life(rates: Floats, hours: Floats, wear: Floats, noise_sd: float, *, p: float = 0.05) -> float:
+    return _point(3 / rates - hours[-1], _likelihood(rates, hours, wear, noise_sd), p)
 
 
 def _safe_load(remaining: Floats, m: Floats, weights: Floats, needed: float, risk: float) -> float:
@@ -122,10 +125,26 @@ ARM = {
 }
 RISKS = [[0.0, 0.02, 0.6], [0.001, 0.004, 0.008], [0.03, 0.3, 0.0]]
 
+# What earlier lessons taught, and an answer might use for a side step.
+EARLIER: list[Callable[..., object]] = [
+    *(phmlib.quantile, phmlib.describe, phmlib.ecdf, phmlib.covariance, phmlib.correlation),
+    *(phmlib.as_pmf, phmlib.discrete_cdf, phmlib.expectation, phmlib.hazard, phmlib.conditional_reliability),
+    *(phmlib.fit, phmlib.log_likelihood, phmlib.bernoulli_likelihood, phmlib.z_critical, phmlib.t_critical),
+    *(phmlib.bayes_rule, phmlib.crack_probability, phmlib.normal_update, phmlib.grid_prior),
+    regression.least_squares,
+]
+TOOLS: list[Callable[..., object]] = [
+    *EARLIER,
+    *(crack_growth.fit_path, crack_growth.fleet_prior, crack_growth.crack_length, crack_growth.cycles_to),
+    *(prognosis.forecast, prognosis.leave_one_out, hindsight.alpha_lambda, hindsight.retirement_age),
+    hindsight.fleet_cost,
+]
+
 tutor = Tutor(
     Exercise(
         name="share_used",
         key=lambda: _share_used(1.8),
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "steady growth assumed",
@@ -162,6 +181,7 @@ tutor = Tutor(
             Case(ages=[0.0, 40.0, 60.0, 70.0], lengths=[2.0, 3.1, 4.4, 5.6]),
             Case(ages=[5.0, 20.0, 50.0, 58.0, 75.0], lengths=[0.92, 0.98, 1.14, 1.2, 1.36]),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "slope and intercept swapped",
@@ -200,56 +220,58 @@ tutor = Tutor(
     Exercise(
         name="pad_life",
         key=_pad_life,
-        rtol=2e-3,
+        rtol=5e-3,
         cases=[
-            Case(hours=[100.0, 400.0], wear=[0.31, 0.98], noise_sd=0.1),
-            Case(hours=[50.0, 200.0, 300.0], wear=[0.02, 0.35, 0.44], noise_sd=0.15),
+            Case(rates=pad_rates(), hours=[100.0, 400.0], wear=[0.41, 0.88], noise_sd=0.1),
+            Case(rates=pad_rates(), hours=[50.0, 200.0, 300.0], wear=[0.02, 0.25, 0.54], noise_sd=0.15),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
-                "wrong tail of the rate",
-                lambda hours, wear, noise_sd: _pad_life(hours, wear, noise_sd, p=0.05),
-                "That is the life that only 5% of such pads exceed. A short life comes from a high rate.",
+                "wrong tail",
+                lambda *pad: _pad_life(*pad, p=0.95),
+                "That is the life that only 5% of such pads exceed. We want the short end.",
             ),
             Mistake(
-                "posterior mean plugged in",
-                lambda hours, wear, noise_sd: _pad_life(hours, wear, noise_sd, p=0.5),
+                "median for a low quantile",
+                lambda *pad: _pad_life(*pad, p=0.5),
                 "That is the median remaining life. Carry the doubt about the rate forward too.",
             ),
             Mistake(
-                "two-sided point",
-                lambda hours, wear, noise_sd: _pad_life(hours, wear, noise_sd, p=0.975),
-                "1.96 standard deviations leave 2.5% in one tail. We want 5% there.",
-            ),
-            Mistake(
                 "whole life for remaining life",
-                lambda hours, wear, noise_sd: _pad_life(hours, wear, noise_sd) + hours[-1],
+                lambda rates, hours, *rest: _pad_life(rates, hours, *rest) + hours[-1],
                 "That is an age at failure. Take off the hours that the pad has already run.",
             ),
             Mistake(
-                "last reading only",
-                lambda hours, wear, noise_sd: _pad_life(hours[-1:], wear[-1:], noise_sd),
-                "You used only the last reading. The earlier ones say less about the rate, but they count.",
-            ),
-            Mistake(
-                "error of the wear used for the rate",
-                _equal_weights,
-                "noise_sd is in mm. The rate wear / hours has an error of noise_sd / hours.",
-            ),
-            Mistake(
-                "prior left out",
-                lambda hours, wear, noise_sd: _early_life(
-                    *_wear_rate(hours, wear, 0, 1e3, noise_sd), hours[-1]
+                "last reading taken as exact",
+                lambda rates, hours, wear, noise_sd: _point(
+                    (3 - wear[-1]) / rates, _likelihood(rates, hours, wear, noise_sd), 0.05
                 ),
-                "That uses this pad's readings alone. Start from what the fleet knows about the rate.",
+                "You counted on from the last reading, which has an error in it. The true wear is rate * hours.",
+            ),
+            Mistake(
+                "last reading only",
+                lambda rates, hours, wear, noise_sd: _pad_life(rates, hours[-1:], wear[-1:], noise_sd),
+                "You weighted by the last reading only. Each of the earlier ones adds a factor too.",
+            ),
+            Mistake(
+                "half left out of the exponent",
+                lambda rates, hours, wear, noise_sd: _pad_life(rates, hours, wear, noise_sd / np.sqrt(2)),
+                "Your weights are too sharp. A normal likelihood is exp(-z**2 / 2), with the half.",
+            ),
+            Mistake(
+                "readings left out",
+                lambda rates, hours, *_rest: np.quantile(3 / rates - hours[-1], 0.05),
+                "That is the answer for a pad that was never measured. Weight each rate by the readings.",
             ),
         ],
         hints=[
-            "A reading y at t hours measures the rate as y / t, with standard deviation noise_sd / t.",
-            "Precisions add, as in lesson 5b: 1 / 0.0004**2 + sum(hours**2) / noise_sd**2.",
-            "Life is 3 / rate, so the 5% point of life comes from the 95% point of the rate.",
+            "Each of the rates is a candidate. What does it predict for each reading, and for the life?",
+            "A candidate predicts rate * age at each reading. Its weight is the product of the normal "
+            "likelihoods of its misses, as in the lesson's loop.",
+            "Its remaining life is 3 / rate - hours[-1]. Take a weighted quantile of those, at the short end.",
         ],
-        praise="A reading at four times the age carries sixteen times the weight, so late looks are the best buy.",
+        praise="Weigh the candidates, then push them forward: that works for any law of wear and any prior.",
     ),
     Exercise(
         name="safe_load",
@@ -260,6 +282,7 @@ tutor = Tutor(
             Case(**ARM, needed=150.0, risk=0.02),
             Case(**ARM, needed=45.0, risk=0.25),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "load to the power m",
@@ -300,8 +323,8 @@ tutor = Tutor(
         ],
         hints=[
             "At load u, every crack grows u**(2 * m) times as fast. What does that do to its remaining life?",
-            "A candidate just gets there at u = (remaining / needed)**(1 / (2 * m)). Take the weighted "
-            "quantile of those loads, as the lesson did for lives.",
+            "Find, for each candidate, the load at which its remaining life is exactly `needed`.",
+            "That load is (remaining / needed)**(1 / (2 * m)). Take a weighted quantile, as for the lives.",
         ],
         praise="A posterior over the constants can answer a what-if. One over the remaining life alone cannot.",
     ),
@@ -329,6 +352,7 @@ tutor = Tutor(
                 failed=[True, True, False, False],
             ),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "survivors dropped",
@@ -384,11 +408,21 @@ tutor = Tutor(
             Case(ages=[0.0, 20.0, 40.0], predicted=[52.0, 31.0, 14.0], life=50.0, alpha=0.1),
             Case(ages=[5.0, 15.0, 25.0], predicted=[46.5, 22.0, 16.0], life=40.0, alpha=0.3),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "first entry into the cone",
                 lambda ages, predicted, life, alpha: life - ages[_in_cone(ages, predicted, life, alpha)][0],
                 "That is the first forecast inside the cone, but a later one leaves it. Work back from the end.",
+            ),
+            Mistake(
+                "first entry, if the last is inside",
+                lambda ages, predicted, life, alpha: (
+                    (life - ages[_in_cone(ages, predicted, life, alpha).argmax()])
+                    * _in_cone(ages, predicted, life, alpha)[-1]
+                ),
+                "You check the first forecast inside the cone and the last, but one in between may leave it. "
+                "Work back from the end.",
             ),
             Mistake(
                 "band of fixed width",
@@ -427,6 +461,7 @@ tutor = Tutor(
             Case(risks=[[0.002, 0.04], [0.2, 0.9]], lives=[285.0, 230.0], threshold=0.1),
             Case(risks=[[0.01, 0.3], [0.05, 0.02]], lives=[200.0, 450.0], threshold=0.05),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "retired one inspection early",
@@ -482,13 +517,7 @@ tutor = Tutor(
         parts=["shaft", "months"],
         options=["A", "B", "C", "D"],
         rtol=0.015,
-        may_use=[
-            crack_growth.fit_path,
-            crack_growth.fleet_prior,
-            crack_growth.crack_length,
-            crack_growth.cycles_to,
-            prognosis.forecast,
-        ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "longest crack taken for the most urgent",
@@ -506,6 +535,18 @@ tutor = Tutor(
                 "That is the lower end of the 90% interval, a risk of 5%. The plant allows 1%.",
             ),
             Mistake(
+                "shafts in service put into the prior",
+                lambda: _first_shaft(0.01, also_in_prior="ABCD"),
+                "Your prior includes shafts that are being forecast, and B's short record fits a wild exponent. "
+                "Build it from the retired shafts alone.",
+            ),
+            Mistake(
+                "own fit with no prior",
+                lambda: ("C", _months_by_own_fit("C")),
+                "That is where C's own best curve reaches 12 mm, with no allowance for doubt. Five readings "
+                "cannot fix two constants: start from the retired shafts, and take a low quantile.",
+            ),
+            Mistake(
                 "age for remaining life",
                 lambda: (_first_shaft(0.01)[0], _first_shaft(0.01)[1] + 15),
                 "That is the shaft's age at the stop. Count the months from today.",
@@ -515,7 +556,7 @@ tutor = Tutor(
             "The retired shafts give the prior and the reading error. Each running shaft then gets a forecast.",
             "A forecast's quantile(0.01) is how long that shaft can run at a risk of 1%. Which is shortest?",
         ],
-        praise="The youngest shaft sets the date, though two others have longer cracks. Age and length both mislead.",
+        praise="A young shaft sets the date, though two others have longer cracks. Age and length both mislead.",
     ),
 )
 check, hint = tutor.check, tutor.hint

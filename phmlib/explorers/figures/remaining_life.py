@@ -122,8 +122,9 @@ def narrowing(left: Axes, right: Axes, age: float, specimen: int) -> str:
     else:
         right.axvspan(LIVES[unit], 190, ymin=0.94, color=GREY)
         right.text(155, 1.09, "not failed by 120", ha="center", fontsize=9)
-    truth = f"{LIVES[unit] - now:.1f}" if FAILED[unit] else f"more than {LIVES[unit] - now:.0f}"
-    return f"At {now:.0f}: remaining life {low:.1f} to {high:.1f}, median {forecast.quantile(0.5):.1f}.  Truth {truth}"
+    truth = f"{LIVES[unit] - now:.1f}" if FAILED[unit] else f"over {LIVES[unit] - now:.0f}"
+    when = "Broken; last seen at" if now < age else "At"
+    return f"{when} {now:.0f}: {low:.1f} to {high:.1f} thousand cycles left (truth {truth})"
 
 
 @figure(
@@ -147,7 +148,7 @@ def scorecard(ax: Axes, age: float, noise: str) -> str:
     ax.plot(lives[hit], rows[hit], "|", color=BLACK, markersize=8, markeredgewidth=1.5, label="Failed inside")
     ax.plot(lives[missed], rows[missed], "X", color=RED, label="Failed outside")
     ax.plot(lives[~failed], rows[~failed], ">", color=BLUE, markersize=5, label="Still running")
-    return str(hindsight.coverage(low, high, lives, failed)).strip()
+    return f"Of {running.sum()} then unbroken: {str(hindsight.coverage(low, high, lives, failed)).strip()}"
 
 
 @cache
@@ -179,7 +180,7 @@ def _tracks(*axes: Axes) -> None:
 @figure(
     Panel(
         "Share of life used",
-        "Forecast / whole life",
+        "Forecast remaining life\n/ whole life",
         xlim=(0, 1),
         ylim=(0, 1.5),
         title="Age alone",
@@ -200,8 +201,8 @@ def cone(left: Axes, right: Axes, lam: float) -> str:
         ]
         used, remaining = np.transpose(latest) / lives
         ax.axvline(lam, color=BLACK, linestyle="--", linewidth=1)
-        ax.plot(used[passed], remaining[passed], "o", color=BLUE, markersize=4, label="Passes")
-        ax.plot(used[~passed], remaining[~passed], "X", color=RED, label="Fails")
+        ax.plot(used[passed], remaining[passed], "o", color=BLUE, markersize=4, label="Inside")
+        ax.plot(used[~passed], remaining[~passed], "X", color=RED, label="Outside")
         counts.append(passed.sum())
     return f"Of 12 specimens, {counts[0]} pass by age alone and {counts[1]} with crack readings"
 
