@@ -1,5 +1,8 @@
 """Checks and hints for assignment 5a. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -67,10 +70,19 @@ def _after_dye_and(method: str, prior: float = 0.004, *, independent: bool = Fal
 
 
 METHODS = ["magnet", "xray"]
+# From exercise 4 on, applying the rule is one step of the work and no longer the whole of it.
+RULES: list[Callable[..., Any]] = [
+    phmlib.bayes_rule,
+    phmlib.crack_probability,
+    phmlib.Network,
+    phmlib.Node,
+]
+TOOLS: list[Callable[..., Any]] = [phmlib.bernoulli_mle, phmlib.independent_joint, phmlib.marginals]
 
 tutor = Tutor(
     Exercise(
         name="hit_rate",
+        may_use=TOOLS,
         key=lambda: phmlib.bayes_rule([0.03, 0.01, 0.96], [0.55, 0.98, 0.04]).evidence,
         mistakes=[
             Mistake(
@@ -103,6 +115,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="real_share",
+        may_use=TOOLS,
         key=lambda: _posterior(0.005, 54 / 60, 7 / 140),
         mistakes=[
             Mistake(
@@ -141,6 +154,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="after_silence",
+        may_use=TOOLS,
         key=lambda prior, alarm: phmlib.bayes_rule(prior, 1 - alarm).posterior,
         cases=[
             Case(prior=[0.7, 0.2, 0.1], alarm=[0.1, 0.5, 0.9]),
@@ -178,6 +192,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="allowed_false_call",
+        may_use=[*TOOLS, *RULES],
         key=lambda prior, pod, target: pod * prior / (1 - prior) * (1 - target) / target,
         rtol=1e-4,  # room for a root finder
         cases=[Case(prior=0.02, pod=0.9, target=0.8), Case(prior=0.001, pod=0.7, target=0.25)],
@@ -207,6 +222,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="after_record",
+        may_use=[*TOOLS, *RULES],
         key=lambda prior, *record: _updated(prior, _ratios(*record)),
         cases=[
             Case(prior=0.1, pods=[0.9, 0.8], false_calls=[0.05, 0.2], hits=[True, False]),
@@ -233,6 +249,12 @@ tutor = Tutor(
                 "Those are the posterior odds. Turn them back into a probability.",
             ),
             Mistake(
+                "probability for prior odds",
+                lambda prior, *record: _updated(prior / (1 + prior), _ratios(*record)),
+                "You multiplied the prior probability by the ratios, but they multiply odds. Start from "
+                "prior / (1 - prior).",
+            ),
+            Mistake(
                 "only the last reading counts",
                 lambda prior, *record: _updated(prior, _ratios(*record)[-1:]),
                 "Each reading starts again from the original prior. Carry each posterior into the next step.",
@@ -246,6 +268,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="this_and_next",
+        may_use=[*TOOLS, *RULES],
         key=_this_and_next,
         parts=["this blade", "the next blade"],
         cases=[
@@ -289,6 +312,7 @@ tutor = Tutor(
         ],
         hints=[
             "For this blade only the mean rate matters. For the next, treat the kinds of batch as hypotheses.",
+            "Run Bayes' rule with `weights` as the prior. How likely is a hit in a batch of each kind?",
             "The likelihood of each kind is rates * pod + (1 - rates) * false_call. Revise the weights with "
             "it, and take the mean rate again.",
         ],
@@ -296,6 +320,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="p_worn",
+        may_use=[*TOOLS, *RULES],
         key=lambda: _gearbox().probability("worn", HOT_AND_QUIET),
         mistakes=[
             Mistake(
@@ -323,6 +348,7 @@ tutor = Tutor(
         ],
         hints=[
             "Four cases agree with the readings: oil low or not, with the bearing worn or not.",
+            "Each case is a product of four factors, one for each box. One of them is for an alarm's silence.",
             "Each is P(oil) * P(bearing | oil) * P(hot | oil, bearing) * P(no vibration alarm | bearing). "
             "Divide the sum of the two worn cases by the sum of all four.",
         ],
@@ -330,10 +356,10 @@ tutor = Tutor(
     ),
     Exercise(
         name="second_opinion",
+        may_use=[*TOOLS, *RULES],
         key=lambda: max(map(_after_dye_and, METHODS), key=lambda choice: choice[1]),
         parts=["the method", "the probability"],
         options=METHODS,
-        may_use=[phmlib.bayes_rule, phmlib.crack_probability],
         mistakes=[
             Mistake(
                 "independence assumed",
@@ -361,6 +387,7 @@ tutor = Tutor(
         ],
         hints=[
             "Treat 'both gave a hit' as one observation, and find its chance on cracked and on sound castings.",
+            "dye & magnet marks the double hits. What share of the cracked castings is that, and of the sound?",
             "np.mean((dye & magnet)[cracked]) is one likelihood, and ~cracked selects for the other. Apply "
             "Bayes' rule with a prior of 0.004, and repeat for the X-ray.",
         ],

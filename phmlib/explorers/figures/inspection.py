@@ -77,10 +77,20 @@ def crowd(yard: Axes, cage: Axes, rate: float, false_call: float, pod: float) ->
         cage.plot(column, row, marker, color=colour, markersize=size + 2, mew=0)
     yard.plot(*np.divmod(PLACES[found:cracked], SIDE), "^", color=BLACK, markersize=5, label="Cracked, clear")
     posterior = phmlib.crack_probability(rate, pod, false_call)
-    return f"In the cage: about {found} cracked and {false} sound.  P(crack | hit) = {posterior:.2%}"
+    real, accused = (
+        f"{count:.{2 if count < 10 else 0}f}"  # half a wheel on average must not read as none
+        for count in (PLACES.size * rate * pod, PLACES.size * (1 - rate) * false_call)
+    )
+    return f"In the cage, on average: {real} cracked, {accused} sound.  P(crack | hit) = {posterior:.2%}"
 
 
 RATES = np.geomspace(1e-5, 1, 120)[:-1]
+
+
+def _one_in(probability: float) -> str:
+    if probability in (0, 1):
+        return f"{probability:.0f}"
+    return f"1 in {float(f'{1 / probability:.3g}'):,.0f}"
 
 
 def _no_news(ax: Axes) -> None:
@@ -106,9 +116,9 @@ def hit_and_clear(ax: Axes, pod: float, false_call: float) -> str:
     for hits, colour, dashes, label in ((1, RED, "-", "After a hit"), (0, GREEN, "--", "After a clear")):
         curve = phmlib.crack_probability(RATES, pod, false_call, hits=hits, clears=1 - hits)
         ax.plot(RATES, curve, color=colour, linestyle=dashes, label=label)
-        ours.append(phmlib.crack_probability(CRACK_RATE, pod, false_call, hits=hits, clears=1 - hits))
+        ours.append(float(phmlib.crack_probability(CRACK_RATE, pod, false_call, hits=hits, clears=1 - hits)))
     ax.plot([CRACK_RATE] * 2, np.array(ours), "o", color=BLACK, label="Our fleet")
-    return f"Our fleet: {ours[0]:.3g} after a hit,  {ours[1]:.3g} after a clear"
+    return f"Our fleet: {_one_in(ours[0])} after a hit,  {_one_in(ours[1])} after a clear"
 
 
 @figure(
@@ -175,7 +185,8 @@ def _independent_scans(ax: Axes) -> None:
 def scanning_again(ax: Axes, per_10000: int) -> str:
     posterior = _after_repeated_hits(per_10000 / 10_000)
     ax.plot(SCANS, posterior, "o-", color=RED, label="Allowing for scratches")
-    return f"One hit {posterior[0]:.2%},  two hits {posterior[1]:.2%},  six hits {posterior[-1]:.2%}"
+    six = "over 99.99%" if posterior[-1] > 0.9999 else f"{posterior[-1]:.2%}"
+    return f"One hit {posterior[0]:.2%},  two hits {posterior[1]:.2%},  six hits {six}"
 
 
 @figure(
@@ -185,9 +196,9 @@ def scanning_again(ax: Axes, per_10000: int) -> str:
 )
 def wheel_network(ax: Axes) -> None:
     ax.set_axis_off()
-    _box(ax, (1.2, 0), "Overload, O\nfrom service logs")
-    _box(ax, (4.6, 0), "Crack, C\nfrom stress analysis", RED, 2)
-    _box(ax, (8.5, 1), "Probe hits twice, T\nfrom trials")
-    _box(ax, (8.5, -1), "Ultrasound hits, U\nfrom trials")
+    _box(ax, (1.2, 0), "Overload\nfrom service logs")
+    _box(ax, (4.6, 0), "Crack\nfrom stress analysis", RED, 2)
+    _box(ax, (8.5, 1), "Probe hits twice\nfrom trials")
+    _box(ax, (8.5, -1), "Ultrasound echo\nfrom trials")
     for start, end in (((2.35, 0), (3.35, 0)), ((5.85, 0.2), (7.25, 0.9)), ((5.85, -0.2), (7.25, -0.9))):
         ax.annotate("", end, start, arrowprops={"arrowstyle": "-|>", "color": BLACK, "linewidth": 1.5})
