@@ -1,6 +1,7 @@
 """Checks and hints for assignment 5b. Reading on will spoil the exercises."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import special, stats
@@ -13,9 +14,16 @@ from phmlib.validation import Floats
 SPRINGS = {"A": [560, 610], "B": [455, 720, 390, 540, 615, 350, 500, 810, 470, 525]}
 
 
-def _wall(prior_sd: float = 0.3, noise_sd: float = 0.4 / 2) -> tuple[float, float]:
+def _wall(
+    prior_sd: float = 0.3,
+    noise_sd: float = 0.4 / 2,
+    *,
+    level: float = 0.9,
+    spread: Callable[[float], float] = lambda sd: sd,
+) -> tuple[float, float]:
     after = phmlib.normal_update(8.0, prior_sd, 7.4, noise_sd)
-    return after.mean, after.sd
+    margin = float(special.ndtri((1 + level) / 2)) * spread(after.sd)
+    return after.mean - margin, after.mean + margin
 
 
 def _life_needed(
@@ -106,10 +114,24 @@ def _spring(log_lives: Floats) -> phmlib.NormalPosterior:
 LOG_LIMIT = np.log(250)
 GAUGE_ERRORS = np.random.default_rng(5).normal(0, 5, 600).round(1)
 TWO_BY_THREE = {"shapes": [1.0, 3.0], "scales": [600.0, 1000.0, 1500.0]}
+TOOLS: list[Callable[..., Any]] = [
+    phmlib.bayes_rule,
+    phmlib.conditional_reliability,
+    phmlib.describe,
+    phmlib.expectation,
+    phmlib.log_likelihood,
+    phmlib.marginals,
+    phmlib.quantile,
+    phmlib.rms,
+    phmlib.z_critical,
+    phmlib.z_interval,
+]
+UPDATES: list[Callable[..., Any]] = [phmlib.normal_update, phmlib.grid_prior]
 
 tutor = Tutor(
     Exercise(
         name="was_over",
+        may_use=[*TOOLS, *UPDATES],
         key=lambda: 1 - (0.5 / 0.8) ** 2,
         rtol=3e-3,  # room for a sum over a grid
         mistakes=[
@@ -131,6 +153,12 @@ tutor = Tutor(
                 "You let x run up to 1. Wear cannot shrink, so the joint density is zero beyond x = 0.8.",
             ),
             Mistake(
+                "slice taken as flat",
+                lambda: 0.3 / 0.8,
+                "That takes every wear from 0 to 0.8 as equally likely, but the slice is not flat. Put "
+                "y = 0.8 into the joint density, and see how it depends on x.",
+            ),
+            Mistake(
                 "wrong side of the limit",
                 lambda: (0.5 / 0.8) ** 2,
                 "That is the probability that the wear was under 0.5 mm.",
@@ -144,8 +172,9 @@ tutor = Tutor(
     ),
     Exercise(
         name="wall",
+        may_use=TOOLS,
         key=_wall,
-        parts=["mean", "standard deviation"],
+        parts=["lower end", "upper end"],
         mistakes=[
             Mistake(
                 "average counted as one reading",
@@ -164,18 +193,35 @@ tutor = Tutor(
             ),
             Mistake(
                 "variance for standard deviation",
-                lambda: (_wall()[0], _wall()[1] ** 2),
-                "The mean is right. One over the precision is the variance: take its square root.",
+                lambda: _wall(spread=lambda sd: sd**2),
+                "The centre is right. One over the precision is the variance: take its square root.",
+            ),
+            Mistake(
+                "predictive for posterior",
+                lambda: _wall(spread=lambda sd: float(np.hypot(sd, 0.4))),
+                "That is the range for the next reading. The wall itself has no measurement error.",
+            ),
+            Mistake(
+                "10% in each tail",
+                lambda: _wall(level=0.8),
+                "That leaves out 10% on each side. A central 90% interval leaves out 5%.",
+            ),
+            Mistake(
+                "95% for 90%",
+                lambda: _wall(level=0.95),
+                "That is the 95% interval. For 90%, leave out 5% on each side.",
             ),
         ],
         hints=[
             "The update needs only the number of readings and their sum, and you can recover the sum.",
-            "The precision is 1/0.3**2 + 4/0.4**2. Weight 8.0 by the first term and 7.4 by the second.",
+            "The precision is 1/0.3**2 + 4/0.4**2. Weight 8.0 by the first term and 7.4 by the second, then "
+            "find the posterior's 5% and 95% points.",
         ],
-        praise="One reading is less precise than the forecast, but four together take 69% of the weight.",
+        praise="Four readings take 69% of the weight, and leave the forecast of 8.0 outside the interval.",
     ),
     Exercise(
         name="life_needed",
+        may_use=[*TOOLS, *UPDATES],
         key=_life_needed(_predictive_sd),
         rtol=2e-4,  # room for a search
         cases=[
@@ -219,6 +265,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="tracked_depth",
+        may_use=[*TOOLS, *UPDATES],
         key=_track,
         parts=["mean", "standard deviation"],
         rtol=1e-3,  # room for a grid
@@ -261,6 +308,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="merge_reports",
+        may_use=[*TOOLS, *UPDATES],
         key=lambda mean, sd, means, sds: _pool(mean, sd, means, sds, removed=len(means) - 1),
         parts=["mean", "standard deviation"],
         cases=[
@@ -294,6 +342,7 @@ tutor = Tutor(
         ],
         hints=[
             "In the lesson's a and b, a report is the prior's share plus that laboratory's own share.",
+            "Adding up the reports' precisions counts the prior's once for each laboratory. How many are spare?",
             "A report has a = 1/sd**2 and b = mean/sd**2. Subtract the prior's a and b from each, add up what "
             "is left, and add the prior's once. The mean is b/a and the variance 1/a.",
         ],
@@ -301,6 +350,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="scatter_posterior",
+        may_use=TOOLS,
         key=lambda sigmas, prior, errors: _masses(np.log(prior) + _log_likelihoods(sigmas, errors)),
         judge=_same_masses,
         cases=[
@@ -340,6 +390,7 @@ tutor = Tutor(
         ],
         hints=[
             "Follow the lesson's grid, but let the candidates be the standard deviation and fix the mean at 0.",
+            "Keep one log posterior for each candidate. The prior enters it once, and each error adds a term.",
             "Start from np.log(prior) and add stats.norm.logpdf(error, 0, sigmas) for each error. Subtract "
             "the maximum, take np.exp, and divide by the sum.",
         ],
@@ -347,8 +398,8 @@ tutor = Tutor(
     ),
     Exercise(
         name="warranty_risk",
+        may_use=[*TOOLS, *UPDATES],
         key=_warranty_risk,
-        may_use=[phmlib.weibull],
         cases=[
             Case(**TWO_BY_THREE, mass=[[0.15, 0.05, 0.0], [0.05, 0.45, 0.3]], age=200.0),
             Case(shapes=[1.5, 2.5], scales=[40.0, 90.0], mass=[[0.1, 0.2], [0.6, 0.1]], age=25.0),
@@ -382,17 +433,18 @@ tutor = Tutor(
         ],
         hints=[
             "This is total probability: each cell of the table is one way that the world might be.",
-            "Loop over i and j, adding mass[i, j] * (1 - np.exp(-(age / scales[j]) ** shapes[i])).",
+            "Build a table of the Weibull CDF at `age`, laid out like `mass`, and weight one by the other.",
+            "Loop over i and j, or broadcast shapes[:, None] against scales. Multiply by mass, and add up.",
         ],
         praise="In the first case the likeliest pair gives 0.8% and the whole table 5.8%.",
     ),
     Exercise(
         name="spring_choice",
+        may_use=[*TOOLS, *UPDATES],
         key=lambda: _springs(lambda y: _spring(y).predictive.cdf(LOG_LIMIT)),
         parts=["risk for A", "risk for B", "design"],
         options=["A", "B"],
         rtol=0.01,
-        may_use=[phmlib.normal_update, phmlib.normal, phmlib.lognormal, phmlib.grid_prior],
         mistakes=[
             Mistake(
                 "posterior mean taken as exact",
@@ -425,6 +477,7 @@ tutor = Tutor(
         ],
         hints=[
             "The logarithm of a lognormal life is normal. Take logs of the lives, of 400 and of 250.",
+            "On the log scale each design is the lesson's link. Which distribution describes one new spring?",
             "Update N(ln 400, 0.4**2) with each design's log lives. The next log life has the posterior "
             "mean, and the posterior variance plus 0.3**2. Find its area below ln 250.",
         ],

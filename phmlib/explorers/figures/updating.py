@@ -213,7 +213,8 @@ def weibull_map(ax: Axes, n: int) -> str:
     posterior = _weibull_posterior(n)
     levels = [*_heights_enclosing(posterior, [0.95, 0.5]), posterior.density.max()]
     ax.contourf(SCALES, SHAPES, posterior.density, levels=levels, colors=[SKY, ORANGE], alpha=0.75)
-    ax.plot(posterior.mode["scale"], posterior.mode["shape"], "+", color=BLACK, markersize=10, label="Peak")
+    peak = posterior.mode["scale"], posterior.mode["shape"]
+    ax.plot(*peak, "+", color=BLACK, markersize=10, clip_on=False, label="Peak")
     ax.axhline(1, color=BLACK, linestyle="--", linewidth=1.2, label="Constant hazard")
     wearing = SHAPES > 0.99  # from the grid point at 1, whichever way it was rounded
     wear_out = np.trapezoid(posterior.marginal("shape")[wearing], SHAPES[wearing])
