@@ -1,5 +1,8 @@
 """Checks and hints for assignment 6. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from scipy import special, stats
 
@@ -63,13 +66,18 @@ def _link_risk(mean: float | Floats, sd: float) -> Floats:
     return np.asarray(special.ndtr((900 - mean) / np.hypot(sd, 100)))
 
 
-def _cost_after_rig(noise_sd: float = 100 / 3**0.5, spread: float | None = None) -> float:
-    """The expected cost after seeing an average with this noise, whose own sd is `spread`."""
+def _cost_after_rig(
+    noise_sd: float = 100 / 3**0.5, spread: float | None = None, *, doubt: bool = True
+) -> float:
+    """The expected cost after seeing an average with this noise, whose own sd is `spread`.
+
+    Without `doubt`, each future takes its posterior mean as exact.
+    """
     spread = np.hypot(55, noise_sd) if spread is None else spread
     sd = phmlib.normal_update(1123, 55, y=1123, noise_sd=noise_sd).sd
     # Evenly spaced quantiles stand in for random averages, so that the key has no noise of its own.
     surprises = spread * special.ndtri((np.arange(4000) + 0.5) / 4000)
-    risks = _link_risk(1123 + surprises * (sd / noise_sd) ** 2, sd)
+    risks = _link_risk(1123 + surprises * (sd / noise_sd) ** 2, sd if doubt else 0)
     return float(np.minimum(1e6 * risks, 20_000).mean())
 
 
@@ -86,10 +94,27 @@ def _campaign(values: list[float], price: float = 8000, wheels: Floats = INSPECT
 
 GEARBOX = [[0.0, 9000.0, 60000.0], [800.0, 1500.0, 50000.0], [7000.0, 7000.0, 7000.0]]
 OIL_TEST = [[0.85, 0.2, 0.05], [0.13, 0.6, 0.25], [0.02, 0.2, 0.7]]
+TOOLS: list[Callable[..., Any]] = [
+    phmlib.bayes_rule,
+    phmlib.bernoulli_mle,
+    phmlib.crack_probability,
+    phmlib.describe,
+    phmlib.expectation,
+    phmlib.fit,
+    phmlib.from_moments,
+    phmlib.grid_prior,
+    phmlib.marginals,
+    phmlib.Network,
+    phmlib.Node,
+    phmlib.normal_update,
+    phmlib.rms,
+]
+DECIDING: list[Callable[..., Any]] = [decisions.best_action, decisions.value_of_information]
 
 tutor = Tutor(
     Exercise(
         name="fleet_probability",
+        may_use=[*TOOLS, *DECIDING],
         key=lambda: _posterior(0.015, 9 / (150 / 450)),
         mistakes=[
             Mistake(
@@ -128,6 +153,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="trip_pressure",
+        may_use=[*TOOLS, *DECIDING],
         key=_trip,
         mistakes=[
             Mistake(
@@ -164,12 +190,14 @@ tutor = Tutor(
         ],
         hints=[
             "Write out the table of costs, and find what each mistake adds to the right action in its column.",
-            "Solve (320 - 400) / 25**2 * (x - 360) = ln(0.97 C_FA / (0.03 C_miss)) for x.",
+            "The log of the likelihood ratio is the lesson's straight line in x, now sloping down. Find where "
+            "it equals the log of the right-hand side of the minimum-risk rule.",
         ],
         praise="The level is far nearer the worn mean, since wear is rare and a miss is not much the dearer error.",
     ),
     Exercise(
         name="fault_probability",
+        may_use=[*TOOLS, *DECIDING],
         key=lambda healthy, faulty, prior, x: _posterior(prior, _density_ratio(healthy, faulty, x)),
         cases=[
             Case(healthy=[58.0, 60.0, 62.0, 61.0, 59.0], faulty=[64.0, 72.0, 80.0], prior=0.05, x=64.0),
@@ -205,13 +233,13 @@ tutor = Tutor(
         ],
         hints=[
             "Each class gets its own mean and standard deviation, so the lesson's straight line will not do.",
-            "With stats.norm.pdf(x, mean, s) for f0 and f1, return prior f1 / ((1 - prior) f0 + prior f1).",
+            "Find the height of each fitted density at x. Those are the two likelihoods for Bayes' rule.",
         ],
         praise="Try the question's bearings at 53 degrees, cooler than any example. The solution explains the result.",
-        may_use=[phmlib.normal, phmlib.mean, phmlib.sd],
     ),
     Exercise(
         name="what_to_do",
+        may_use=TOOLS,
         key=lambda prior, likelihood, costs: _choice(phmlib.bayes_rule(prior, likelihood).posterior, costs),
         parts=["the action", "its expected cost"],
         cases=[
@@ -250,12 +278,13 @@ tutor = Tutor(
         ],
         hints=[
             "First find the posterior of each state. Each action's expected cost is then a weighted sum of its row.",
-            "np.sum(costs * posterior, axis=1) gives one cost for each action. Return its argmin and its min.",
+            "costs * posterior weights every row by broadcasting. Along which axis must you then add?",
         ],
         praise="The first gearbox is probably sound, and its oil should be changed all the same.",
     ),
     Exercise(
         name="survey_value",
+        may_use=[*TOOLS, decisions.best_action],
         key=lambda *tables: decisions.value_of_information(*tables).value,
         atol=1e-6,
         cases=[
@@ -297,64 +326,15 @@ tutor = Tutor(
         ],
         hints=[
             "Loop over the rows of `chances`. Each is the likelihood of one result, as in exercise 4.",
+            "Each result needs two numbers: its total probability, and the least expected cost after it.",
             "Add up sum(prior * row) times the least expected cost after that row, and take the total from "
             "the least expected cost under the prior.",
         ],
         praise="The same few lines price any test with a list of results, before a single sample is taken.",
     ),
     Exercise(
-        name="crack_chance",
-        key=_crack_chance,
-        cases=[
-            Case(y=tap(203.5, 4), tau=0.015, noise_sd=0.1, sound=205.0, cracked=202.0, prior=0.09),
-            Case(
-                y=tap(118, 5, decay_time=0.008, noise_sd=0.3, samples=40),
-                tau=0.008,
-                noise_sd=0.3,
-                sound=125.0,
-                cracked=117.0,
-                prior=0.3,
-            ),
-            Case(
-                y=tap(204.4, 9, amplitude=2), tau=0.015, noise_sd=0.1, sound=205.0, cracked=204.0, prior=0.02
-            ),
-        ],
-        mistakes=[
-            Mistake(
-                "turned forwards",
-                lambda y, *rest: _crack_chance(y.conj(), *rest),
-                "You turned the samples forwards, which spins them faster. The exponent needs a minus sign.",
-            ),
-            Mistake(
-                "samples not weighted",
-                lambda y, tau, *rest: _crack_chance(y, 1e12, *rest),
-                "You gave every sample the same weight, as the DFT does. Weight each by exp(-t / tau).",
-            ),
-            Mistake(
-                "prior left out",
-                lambda *inputs: special.expit(_log_ratio(*inputs[:-1])),
-                "That would be right if cracked and sound parts were equally common. Bring in the prior.",
-            ),
-            Mistake(
-                "2 missing from the exponent",
-                lambda y, tau, noise_sd, *rest: _crack_chance(y, tau, noise_sd / 2**0.5, *rest),
-                "Your log-likelihoods are twice too large. The divisor is 2 sigma^2 S.",
-            ),
-            Mistake(
-                "probability of sound",
-                lambda *inputs: 1 - _crack_chance(*inputs),
-                "That is the probability that the part is sound.",
-            ),
-        ],
-        hints=[
-            "This is the lesson's grid with two frequencies and one decay time. The 1 / S in front cancels.",
-            "With t = np.arange(len(y)) / 1000, find |B|^2 / (2 sigma^2 S) at each frequency. Subtract the "
-            "sound one from the cracked one before calling np.exp: that gives the likelihood ratio.",
-        ],
-        praise="A hit or a clear would have hidden how close the call was. This keeps all that the record says.",
-    ),
-    Exercise(
         name="rig_value",
+        may_use=[*TOOLS, *DECIDING],
         key=lambda: 20_000 - _cost_after_rig(),
         rtol=0.03,
         mistakes=[
@@ -362,6 +342,12 @@ tutor = Tutor(
                 "perfect information",
                 lambda: 20_000 - _cost_after_rig(noise_sd=1e-3),
                 "You chose as if the true mean had been revealed. The plant sees only three specimens.",
+            ),
+            Mistake(
+                "posterior mean taken as exact",
+                lambda: 20_000 - _cost_after_rig(doubt=False),
+                "You gave the fitted link an sd of 100. After three more specimens the mean is still in "
+                "doubt, so use the predictive sd, which includes the posterior's.",
             ),
             Mistake(
                 "compared with keeping the link",
@@ -386,22 +372,18 @@ tutor = Tutor(
         ],
         hints=[
             "For each future, draw a true mean, then the average of three specimens, and update as in lesson 5b.",
+            "Each future ends with its own posterior mean, and all share one posterior sd. What risk does the "
+            "predictive give in each, and which action is then cheaper?",
             "Keeping the link then costs 1e6 * stats.norm.cdf(900, new_mean, sqrt(new_sd**2 + 100**2)). Take "
             "np.minimum of that and 20,000, average, and subtract from the cheaper of today's two costs.",
         ],
         praise="Three more specimens are worth buying at up to about 1,600 dollars each.",
-        may_use=[phmlib.normal, phmlib.normal_update],
     ),
     Exercise(
         name="campaign",
+        may_use=[*TOOLS, *DECIDING],
         key=lambda: _campaign([worth.value for worth in _wheel_worth()]),
         parts=["the ages", "the saving"],
-        may_use=[
-            decisions.best_action,
-            decisions.value_of_information,
-            phmlib.bayes_rule,
-            phmlib.crack_probability,
-        ],
         mistakes=[
             Mistake(
                 "compared with doing nothing",
@@ -439,6 +421,65 @@ tutor = Tutor(
             "A chosen group saves (value - 8000) times its number of wheels. A hit has chances 0.05 and 0.9.",
         ],
         praise="The inspections go to the wheels whose fate is in doubt, and skip two of the three worst groups.",
+    ),
+    Exercise(
+        name="crack_chance",
+        may_use=[*TOOLS, ringdown.simulate_tap],
+        key=_crack_chance,
+        cases=[
+            Case(y=tap(203.5, 4), tau=0.015, noise_sd=0.1, sound=205.0, cracked=202.0, prior=0.09),
+            Case(
+                y=tap(118, 5, decay_time=0.008, noise_sd=0.3, samples=40),
+                tau=0.008,
+                noise_sd=0.3,
+                sound=125.0,
+                cracked=117.0,
+                prior=0.3,
+            ),
+            Case(
+                y=tap(204.4, 9, amplitude=2), tau=0.015, noise_sd=0.1, sound=205.0, cracked=204.0, prior=0.02
+            ),
+        ],
+        mistakes=[
+            Mistake(
+                "turned forwards",
+                lambda y, *rest: _crack_chance(y.conj(), *rest),
+                "You turned the samples forwards, which spins them faster. The exponent needs a minus sign.",
+            ),
+            Mistake(
+                "samples not weighted",
+                lambda y, tau, *rest: _crack_chance(y, 1e12, *rest),
+                "You gave every sample the same weight, as the DFT does. Weight each by exp(-t / tau).",
+            ),
+            Mistake(
+                "time in milliseconds",
+                lambda *inputs: inputs[-1],
+                "That is the prior, unchanged, so both frequencies scored the same. Are your times in "
+                "milliseconds? With Hz and `tau` they must be in seconds.",
+            ),
+            Mistake(
+                "prior left out",
+                lambda *inputs: special.expit(_log_ratio(*inputs[:-1])),
+                "That would be right if cracked and sound parts were equally common. Bring in the prior.",
+            ),
+            Mistake(
+                "2 missing from the exponent",
+                lambda y, tau, noise_sd, *rest: _crack_chance(y, tau, noise_sd / 2**0.5, *rest),
+                "Your log-likelihoods are twice too large. The divisor is 2 sigma^2 S.",
+            ),
+            Mistake(
+                "probability of sound",
+                lambda *inputs: 1 - _crack_chance(*inputs),
+                "That is the probability that the part is sound.",
+            ),
+        ],
+        hints=[
+            "This is the lesson's grid with two frequencies and one decay time. The 1 / S in front cancels.",
+            "The formula's exponent, at each frequency, is that class's log-likelihood. Work in odds from there.",
+            "With t = np.arange(len(y)) / 1000, find |B|^2 / (2 sigma^2 S) at each frequency. Subtract the "
+            "sound one from the cracked one before calling np.exp: that gives the likelihood ratio.",
+        ],
+        praise="A hit or a clear would have hidden how close the call was. This keeps all that the record says.",
     ),
 )
 check, hint = tutor.check, tutor.hint

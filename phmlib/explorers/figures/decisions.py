@@ -58,13 +58,13 @@ def alarm_level(densities: Axes, risk: Axes, level: float, ratio: float) -> str:
     above, below = np.linspace(level, 5.2, 80), np.linspace(2.2, level, 80)
     accused, missed = 0.98 * np.interp(above, READINGS, HEALTHY), 0.02 * np.interp(below, READINGS, CRACKED)
     densities.fill_between(below, missed, color=RED, alpha=0.35, label="Misses (left)")
-    densities.fill_between(above, accused, color=SKY, alpha=0.8, label="False alarms (right)")
+    densities.fill_between(above, accused, color=SKY, alpha=0.4, label="False alarms (right)")
     densities.axvline(level, color=BLACK, linestyle="-", linewidth=1.2)
     here = FLEET.risk(level, ratio, 1)
     risk.plot(READINGS, FLEET.risk(READINGS, ratio, 1), color=ORANGE, linestyle="-")
     risk.plot(level, here, "o", color=BLACK)
     misses, false_alarms = 200 * stats.norm.cdf(level, 4, 0.5), 9800 * stats.norm.sf(level, 2, 0.5)
-    return f"In 10,000 fans: {misses:.0f} missed, {false_alarms:.0f} falsely accused.  Risk {here:.4f}"
+    return f"In 10,000 fans: {misses:.0f} missed, {false_alarms:,.0f} falsely accused.  Risk {here:.4f}"
 
 
 def _worth(prior: float, pod: float = 0.95, false_call: float = 0.01) -> decisions.InformationValue:
