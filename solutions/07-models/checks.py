@@ -11,7 +11,9 @@ from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 LOG_EVIDENCE, CAUSE_PRIOR = np.array([-812.4, -810.1, -813.0]), np.array([0.6, 0.1, 0.3])
-CRACK = mixtures.mixture([0.5, 0.3, 0.2], [4.0, 4.6, 7.0], [0.5, 0.6, 1.2])
+SPEED, GRIT = np.array([-1.0, -1, 1, 1] * 2), np.array([-1.0, 1] * 4)
+PRESSURE = SPEED * GRIT * np.repeat([1, -1], 4)
+WEAR = np.array([6.8, 7.2, 9.4, 16.6, 6.2, 7.8, 9.5, 16.4])
 COUNTS = np.arange(1, 6, dtype=np.float64)
 LOG_LIKELIHOODS = np.array([-1480.2, -1391.5, -1377.9, -1371.0, -1340.6])
 CAPACITORS = phmlib.datasets.load("glass_capacitors")
@@ -90,32 +92,42 @@ def _warm_up_times(times: Floats, k: float) -> Floats:
     return times[design.d_optimal(np.column_stack([1 - np.exp(-k * times), times * np.exp(-k * times)]), 2)]
 
 
-def _log_lives(failures_only: bool = False) -> Floats:
-    """A row for each temperature and a column for each voltage, both rising."""
-    table = CAPACITORS[CAPACITORS["failed"] == 1].groupby(["temperature_degC", "voltage_V"])["time_h"]
-    lives = table.mean() if failures_only else table.max()
-    return np.asarray(np.log(lives.to_numpy(float).reshape(2, 4)))
+def _effect(levels: Floats) -> float:
+    """The effect on the seal's wear of a column of levels, over as many runs as the column has."""
+    return float(design.main_effects(levels[:, None], WEAR[: levels.size])[0])
 
 
-def _gains(log_lives: Floats) -> tuple[float, float]:
-    """The logs of the factors gained by cooling and by derating."""
-    steps = np.arange(4) - 1.5
-    return float(np.mean(log_lives[0] - log_lives[1])), -float(
-        steps @ log_lives.mean(axis=0) / (steps @ steps)
-    )
+def capacitor_lives() -> tuple[Floats, Floats, Floats]:
+    """For each group of glass capacitors: degrees Celsius, volts, and hours until the fourth failure."""
+    failures = CAPACITORS[CAPACITORS["failed"] == 1].groupby(["temperature_degC", "voltage_V"])["time_h"]
+    celsius, volts, life = failures.max().reset_index().to_numpy(float).T
+    return celsius, volts, life
 
 
 def _remedy(cooling: float, derating: float) -> tuple[str, float, float]:
     return "cool" if cooling > derating else "derate", float(np.exp(cooling)), float(np.exp(derating))
 
 
-LOG_LIVES = _log_lives()
-COOLING, DERATING = _gains(LOG_LIVES)
+APPARENT = _effect(PRESSURE[:4])
+LOG_LIVES = np.log(capacitor_lives()[2]).reshape(2, 4)  # temperature rises down it, and voltage across
+COOLING = float(LOG_LIVES[0].mean() - LOG_LIVES[1].mean())
+DERATING = float(LOG_LIVES[:, :2].mean() - LOG_LIVES[:, 2:].mean()) / 2
+
+# Functions of the earlier lessons that could serve for a side step. None answers an exercise here.
+TOOLS: list[Callable[..., object]] = [
+    *(phmlib.quantile, phmlib.cv, phmlib.rms, phmlib.describe, phmlib.covariance, phmlib.correlation),
+    *(phmlib.independent_joint, phmlib.conditional_reliability, phmlib.hazard, phmlib.bernoulli_likelihood),
+    *(phmlib.bernoulli_mle, phmlib.fit, phmlib.from_moments, phmlib.moment_parameters, phmlib.bayes_rule),
+    *(phmlib.crack_probability, phmlib.Network, phmlib.Node, phmlib.normal_update, phmlib.grid_prior),
+    *(evidence.weigh_power_laws, mixtures.mixture, mixtures.fit_mixture),
+    *(design.factorial, design.main_effects, design.separation, design.d_optimal),
+]
 
 tutor = Tutor(
     Exercise(
         name="p_misaligned",
         key=lambda: evidence.model_probabilities(LOG_EVIDENCE, CAUSE_PRIOR)[1],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "priors left out",
@@ -145,43 +157,6 @@ tutor = Tutor(
         praise="A Bayes factor of 10 over unbalance has only just overcome prior odds of 6 to 1 against.",
     ),
     Exercise(
-        name="crack_doubt",
-        key=lambda: (CRACK.sd, float(np.sqrt(CRACK.within))),
-        parts=["sd now", "sd left"],
-        mistakes=[
-            Mistake(
-                "disagreement left out",
-                lambda: (np.sqrt(CRACK.within), np.sqrt(CRACK.within)),
-                "Your first number has only the variance within the models. Their means differ too.",
-            ),
-            Mistake(
-                "variances for standard deviations",
-                lambda: (CRACK.sd**2, CRACK.within),
-                "Those are the variances, in square millimetres. Take their roots.",
-            ),
-            Mistake(
-                "wrong part removed",
-                lambda: (CRACK.sd, np.sqrt(CRACK.between)),
-                "The first is right. Once the true model is known, which part of the variance has gone?",
-            ),
-            Mistake(
-                "standard deviations averaged",
-                lambda: (CRACK.sd, CRACK.weights @ CRACK.sds),
-                "The first is right. For the second, average the variances and take the root afterwards.",
-            ),
-            Mistake(
-                "means not weighted",
-                lambda: (np.sqrt(CRACK.within + CRACK.means.var()), np.sqrt(CRACK.within)),
-                "np.var treats the three means alike. Weight their mean, and their squared distances from it.",
-            ),
-        ],
-        hints=[
-            "The variance has a part within the models and a part between them. The study removes one.",
-            "Within is sum(w * sd**2). Between is sum(w * (mean - overall)**2), with overall = sum(w * mean).",
-        ],
-        praise="Settling the model would remove 71% of the variance, so it is the first thing to spend on.",
-    ),
-    Exercise(
         name="bayes_factor",
         key=_bayes_factor,
         rtol=0.01,
@@ -190,6 +165,7 @@ tutor = Tutor(
             Case(failures=0, n=20, claimed=0.01, worst=0.1),
             Case(failures=9, n=60, claimed=0.05, worst=0.2),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "best fit for evidence",
@@ -239,6 +215,7 @@ tutor = Tutor(
                 risk=0.1,
             ),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "survival ignored",
@@ -280,6 +257,7 @@ tutor = Tutor(
             ),
         ],
         hints=[
+            "The mixture is a life distribution like any other. Lesson 3b conditioned one on survival.",
             "Write the mixture's reliability R(t) first: the weighted sum of stats.norm.sf(t, means, sds).",
             "Solve 1 - R(age + h) / R(age) = risk for h, with optimize.brentq between 0 and 10,000.",
         ],
@@ -290,6 +268,7 @@ tutor = Tutor(
         key=lambda: _lowest((3 * COUNTS - 1) * np.log(400)),
         parts=["number of regimes", "BIC"],
         rtol=2e-4,
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "collapsed component accepted",
@@ -335,6 +314,45 @@ tutor = Tutor(
         praise="No fixed charge can pay for a likelihood that has no ceiling, which is why a fit needs a floor.",
     ),
     Exercise(
+        name="untangled",
+        key=lambda: (APPARENT, _effect(PRESSURE), _effect(SPEED * GRIT)),
+        parts=["pressure from four runs", "pressure from eight", "interaction"],
+        rtol=2e-3,
+        may_use=TOOLS,
+        mistakes=[
+            Mistake(
+                "half effects",
+                lambda: (APPARENT / 2, _effect(PRESSURE) / 2, _effect(SPEED * GRIT) / 2),
+                "Each is half of what it should be. An effect is the whole change from -1 to +1.",
+            ),
+            Mistake(
+                "sums for means",
+                lambda: (2 * APPARENT, 4 * _effect(PRESSURE), 4 * _effect(SPEED * GRIT)),
+                "You subtracted the totals at the two levels. Subtract the means.",
+            ),
+            Mistake(
+                "both high against the rest",
+                lambda: (
+                    APPARENT,
+                    _effect(PRESSURE),
+                    WEAR[SPEED + GRIT == 2].mean() - WEAR[SPEED + GRIT < 2].mean(),
+                ),
+                "Your interaction includes the main effects of speed and grit. Its column is their product, "
+                "which is also +1 when both are low.",
+            ),
+            Mistake(
+                "main effects multiplied",
+                lambda: (APPARENT, _effect(PRESSURE), _effect(SPEED) * _effect(GRIT)),
+                "You multiplied the two main effects. Multiply the two columns, and find the effect of that.",
+            ),
+        ],
+        hints=[
+            "Write one function for the effect of any column of -1 and +1. wear[:4] is the first four runs.",
+            "The interaction has a column too. Compare speed * grit with pressure, in each half.",
+        ],
+        praise="The first number is the sum of the other two. Most of the blame on pressure belonged elsewhere.",
+    ),
+    Exercise(
         name="next_reading",
         key=_next_reading,
         parts=["time", "separation"],
@@ -361,6 +379,7 @@ tutor = Tutor(
                 noise_sd=0.2,
             ),
         ],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "widest gap",
@@ -402,14 +421,17 @@ tutor = Tutor(
         ],
         hints=[
             "For each law find the mean and variance of a reading at every time, as in the lesson's table.",
-            "With x = times**m they are mean * x and (sd * x)**2 + noise_sd**2. Take the gap's absolute value.",
+            "A reading is theta times x, plus noise, where x = times**m. How does the factor x change "
+            "theta's mean and standard deviation?",
+            "The mean is mean * x and the variance (sd * x)**2 + noise_sd**2. Take the gap's absolute value.",
         ],
         praise="Where two fitted curves cross, a reading is worthless. Sometimes the best one comes before that.",
     ),
     Exercise(
         name="warm_up_times",
         key=_warm_up_times,
-        cases=[Case(times=np.arange(0.0, 61, 2), k=0.04), Case(times=np.arange(5.0, 200, 5), k=0.03)],
+        cases=[Case(times=np.arange(0.0, 61, 2), k=0.042), Case(times=np.arange(5.0, 200, 5), k=0.03)],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "plan for a decay reused",
@@ -430,10 +452,17 @@ tutor = Tutor(
                 "You chose the most sensitive time for each parameter separately. The determinant also asks "
                 "that the two readings differ in what they respond to.",
             ),
+            Mistake(
+                "the lesson's times copied",
+                lambda times, k: times[[0, np.argmin(np.abs(times - 1 / k))]],
+                "The start and 1/k suit the lesson's decay. At t = 0 this curve is 0 whatever A and k are, "
+                "so a reading there tells you nothing. Find its own sensitivities.",
+            ),
         ],
         hints=[
+            "Differentiate the rise with respect to A, and then with respect to k. What is each at t = 0?",
             "The sensitivities are a = 1 - exp(-kt) and b = A t exp(-kt). A scales every determinant alike.",
-            "Loop over all pairs i < j, and keep the one with the largest abs(a[i] * b[j] - a[j] * b[i]).",
+            "Keep the pair of times with the largest abs(a[i] * b[j] - a[j] * b[i]).",
         ],
         praise="One reading goes as late as possible, for A, and the other near 1/k or before it.",
     ),
@@ -442,6 +471,7 @@ tutor = Tutor(
         key=lambda: _remedy(COOLING, DERATING),
         parts=["choice", "cooling factor", "derating factor"],
         options=["cool", "derate"],
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "logs for factors",
@@ -454,24 +484,34 @@ tutor = Tutor(
                 "Those are the factors for running hotter and at a higher voltage. The remedies go the other way.",
             ),
             Mistake(
-                "whole range of voltage",
-                lambda: _remedy(COOLING, 3 * DERATING),
-                "Your derating factor is for the whole 150 V of the test. The designer can give up only 50 V.",
+                "whole main effect of voltage",
+                lambda: _remedy(COOLING, 2 * DERATING),
+                "Your derating factor is for the 100 V between the levels. The designer can give up only 50 V.",
             ),
             Mistake(
-                "end voltages only",
-                lambda: _remedy(COOLING, np.mean(LOG_LIVES[:, 0] - LOG_LIVES[:, 3]) / 3),
-                "Your slope uses only 200 and 350 V. Least squares gives the middle voltages a say too.",
+                "factor halved",
+                lambda: _remedy(COOLING, 2 * DERATING - np.log(2)),
+                "You halved the factor for 100 V. Halve its logarithm, so that two steps multiply to the whole.",
             ),
             Mistake(
-                "survivors ignored",
-                lambda: _remedy(*_gains(_log_lives(failures_only=True))),
-                "You averaged the four failures in each group. Use the time of the fourth, which half outlived.",
+                "gain halved",
+                lambda: _remedy(COOLING, np.log1p(np.expm1(2 * DERATING) / 2)),
+                "You halved the percentage gained over 100 V. The two steps compound, so halve the logarithm.",
+            ),
+            Mistake(
+                "lives averaged before the logarithm",
+                lambda: _remedy(
+                    np.log(np.exp(LOG_LIVES[0]).sum() / np.exp(LOG_LIVES[1]).sum()),
+                    np.log(np.exp(LOG_LIVES[:, :2]).sum() / np.exp(LOG_LIVES[:, 2:]).sum()) / 2,
+                ),
+                "You averaged the lives, which lets the long ones count for more. Average their logarithms.",
             ),
         ],
         hints=[
-            "Take y = np.log(life). Cooling gains the mean of y at 170 less its mean at 180.",
-            "With x = volts - volts.mean(), the slope is sum(x * y) / sum(x**2). Derating gains -50 * slope.",
+            "Take y = np.log(life). Each remedy gains the mean of y at its low level less the mean at its"
+            " high one.",
+            "y[volts <= 250] picks out the low voltages. Scale that gain to 50 V while it is still a "
+            "logarithm.",
         ],
         praise="Cooling looks better, but single comparisons give it anything from 1.02 to 2.3, so hold it lightly.",
     ),

@@ -45,7 +45,7 @@ def three_laws(near: Axes, far: Axes) -> None:
 
 def _stopping_line(_fits: Axes, bars: Axes) -> None:
     bars.set_xticks(list(LAWS), [name for *_, name in LAWS.values()])
-    bars.axhline(0.95, color=GREY, linestyle=":", label="0.95")
+    bars.axhline(0.95, color=GREY, linestyle=":", label="Probability 0.95")
 
 
 @figure(
@@ -85,7 +85,8 @@ def two_forecasts(ax: Axes, weight: float, rival_mean: float) -> str:
     one_bell = stats.norm.pdf(x, life.mean, life.sd)
     ax.plot(x, one_bell, color=ORANGE, linestyle="--", label="Normal of equal mean and variance")
     ax.axvline(safe, color=RED, linestyle="-", label="Mixture's 5% point")
-    return f"Mean {life.mean:.0f} h,  variance {life.within:.0f} + {life.between:.0f},  5% point {safe:.1f} h"
+    variance = f"{life.within:.0f} + {life.between:.0f} h²"
+    return f"Mean {life.mean:.0f} h,  variance {variance},  5% point {safe:.1f} h"
 
 
 def load_record(seed: int = 1) -> Floats:
@@ -100,24 +101,18 @@ def _regimes(components: int) -> mixtures.MixtureFit:
     return mixtures.fit_mixture(load_record(), components, min_sd=0.2, rng=np.random.default_rng(1))
 
 
-def _record_and_scores(record: Axes, scores: Axes) -> None:
+def _record(record: Axes, _scores: Axes) -> None:
     heights, edges = np.histogram(load_record(), np.arange(0, 41), density=True)
     record.stairs(heights, edges, fill=True, color=SKY, alpha=0.6, label="Simulated record")
-    counts = range(1, 6)
-    misfits = [-2 * _regimes(count).log_likelihood for count in counts]
-    scores.plot(counts, misfits, "s", color=GREY, linestyle="--", label="−2 ln L")
-    scores.plot(
-        counts, [_regimes(count).bic for count in counts], "o", color=BLACK, linestyle="-", label="BIC"
-    )
 
 
 @figure(
     Panel("Current (A)", "Density (per A)", xlim=(0, 40), ylim=(0, 0.16)),
     Panel("Components", "Score (lower is better)", xlim=(0.7, 5.3), ylim=(3650, 4200), xticks=range(1, 6)),
     alt="A histogram of current with a sharp peak, a broad hump and a shoulder, under a fitted mixture. "
-    "Beside it, the misfit keeps falling as components are added, while BIC is lowest at three.",
+    "Beside it are the misfit and the BIC of each number of components tried so far.",
     controls={"components": slider("Normal components", 1, 5, step=1, start=2)},
-    backdrop=_record_and_scores,
+    backdrop=_record,
 )
 def regimes(record: Axes, scores: Axes, components: int) -> str:
     fit = _regimes(components)
@@ -125,6 +120,10 @@ def regimes(record: Axes, scores: Axes, components: int) -> str:
     parts = model.weights * stats.norm.pdf(x[:, None], model.means, model.sds)
     record.plot(x, parts, color=GREEN, linestyle=":", linewidth=1.3)[0].set_label("Components")
     record.plot(x, model.pdf(x), color=ORANGE, linestyle="-", label="Mixture")
+    tried = range(1, components + 1)
+    misfits, bics = [-2 * _regimes(c).log_likelihood for c in tried], [_regimes(c).bic for c in tried]
+    scores.plot(tried, misfits, "s", color=GREY, linestyle="--", label="−2 ln L")
+    scores.plot(tried, bics, "o", color=BLACK, linestyle="-", label="BIC")
     scores.plot(components, fit.bic, "o", color=ORANGE, markersize=13, fillstyle="none", markeredgewidth=2)
     return f"ln L = {fit.log_likelihood:.1f},  BIC = {fit.bic:.1f}"
 
@@ -133,13 +132,16 @@ OVEN = "Oven temperature (°C)"
 
 
 @figure(
-    Panel(OVEN, "Predicted loss ± 2 sd (%)", xlim=(25, 75), ylim=(-1, 47)),
-    Panel(OVEN, "Separation", xlim=(25, 75), ylim=(0, 5.2)),
+    Panel(OVEN, "Predicted loss ± 2 sd (%)", xlim=(23, 77), ylim=(-1, 47)),
+    Panel(OVEN, "Separation", xlim=(23, 77), ylim=(0, 5.2)),
     alt="A straight and a curved band of predicted loss meet at 25 and 65 degrees and are furthest apart "
     "at 75. Their separation, which allows for the bands' widths, peaks near 40 degrees.",
-    controls={"hours": slider("Length of the test (h)", 10, 100, step=10, start=100)},
+    controls={
+        "oven": slider(OVEN, 25, 75, step=1, start=75),
+        "hours": slider("Length of the test (h)", 10, 100, step=10, start=100),
+    },
 )
-def next_test(predictions: Axes, score: Axes, hours: float) -> str:
+def next_test(predictions: Axes, score: Axes, oven: int, hours: float) -> str:
     temperature = np.arange(25, 76)
     u = (temperature - 25) / 40
     straight, compound = hours / 100 * np.array([0.93 + (18 - 0.93) * u, 0.93 * (18 / 0.93) ** u])
@@ -151,10 +153,12 @@ def next_test(predictions: Axes, score: Axes, hours: float) -> str:
         )
         predictions.plot(temperature, loss, color=colour, linestyle=dashes, label=name)
     apart = design.separation(straight, sds[0], compound, sds[1])
-    best = temperature[np.argmax(apart)]
+    chosen = oven - temperature[0]
+    gap = [straight[chosen], compound[chosen]]
+    predictions.plot([oven, oven], gap, "D", color=BLACK, linestyle="-", markersize=4)
     score.plot(temperature, apart, color=BLUE, linestyle="-")
-    score.plot(best, apart.max(), "D", color=BLACK, clip_on=False, label="Best test")
-    return f"Best at {best} °C, with a separation of {apart.max():.1f}"
+    score.plot(oven, apart[chosen], "D", color=BLACK, clip_on=False, label="Your test")
+    return f"At {oven} °C:  gap {np.ptp(gap):.1f}%,  separation {apart[chosen]:.2f}"
 
 
 def _fade(curve: Axes, _region: Axes) -> None:
@@ -163,8 +167,8 @@ def _fade(curve: Axes, _region: Axes) -> None:
 
 
 @figure(
-    Panel("Time in the oven (h)", "Capacity (%)", xlim=(-40, 1800), ylim=(0, 105)),
-    Panel("A (%)", "k (per 1,000 h)", xlim=(96, 104), ylim=(1.84, 2.16)),
+    Panel("Time in the oven (h)", "Capacity (% of label)", xlim=(-40, 1800), ylim=(0, 105)),
+    Panel("A (%)", "k (per h)", xlim=(96, 104), ylim=(0.00184, 0.00216)),
     alt="Two readings on a decaying curve, beside the parallelogram of values of A and k that they cannot "
     "tell from our guess.",
     controls={
@@ -176,10 +180,11 @@ def _fade(curve: Axes, _region: Axes) -> None:
 def two_readings(curve: Axes, region: Axes, first: float, wait: float) -> str:
     t = np.array([first, first + wait])
     fade = np.exp(-0.002 * t)
-    jacobian = np.column_stack([fade, -100 * t * fade / 1000])  # k is drawn per 1,000 h
+    jacobian = np.column_stack([fade, -100 * t * fade])
     corners = np.linalg.solve(jacobian, NOISE_SD * np.array([[1, 1, -1, -1], [1, -1, -1, 1]]))
     curve.plot(t, 100 * fade, "o", color=BLUE, markersize=8, label="Readings")
-    region.fill(100 + corners[0], 2 + corners[1], facecolor=SKY, edgecolor=BLUE, label="Within 1 sd of both")
-    region.plot(100, 2, "+", color=BLACK, zorder=3, label="Our guess")
-    best = 100 * 500 / np.e / 1000  # the determinant for readings at 0 and 500 h
+    start, rate = 100 + corners[0], 0.002 + corners[1]
+    region.fill(start, rate, facecolor=SKY, edgecolor=BLUE, label="Within 1 sd of both")
+    region.plot(100, 0.002, "+", color=BLACK, zorder=3, label="Our guess")
+    best = 100 * 500 / np.e  # the determinant for readings at 0 and 500 h
     return f"Area: {best / abs(np.linalg.det(jacobian)):.2f} times the smallest possible"
