@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 import phmlib
-from phmlib import fuzzy, maximum_entropy
+from phmlib import fuzzy, maximum_entropy, mixtures
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
@@ -36,6 +36,21 @@ def _after_unpitted(unpitted: float, weights: Floats) -> Floats:
 
 def _depth_prior(depths: Floats, mean: float, unpitted: float) -> Floats:
     return _after_unpitted(unpitted, _with_mean(depths[1:], mean / (1 - unpitted)))
+
+
+def _one_box(boxes: Floats, mean: float) -> Floats:
+    """The probability of a single box of each grade."""
+    counts = boxes.astype(int)
+    return np.asarray(_with_mean(np.repeat(_grades(boxes), counts), mean)[np.cumsum(counts) - 1])
+
+
+def _grades(boxes: Floats) -> Floats:
+    return np.arange(boxes.size, dtype=np.float64)
+
+
+def _weighted_afterwards(boxes: Floats, mean: float) -> Floats:
+    weights = boxes * _with_mean(_grades(boxes), mean)
+    return weights / float(weights.sum())
 
 
 def _run(pairs: Floats, states: Floats, divisors: slice = slice(1, -1)) -> float:
@@ -70,24 +85,6 @@ def _as_if_triangle(cut: Callable[[float], Interval], alpha: float) -> Interval:
     return fuzzy.Triangle(low, cut(1)[0], high).cut(alpha)
 
 
-def _alarm(prior: Floats, pod: Floats, false_call: Floats, alpha: float) -> Interval:
-    table = {True: fuzzy.Triangle(*pod), False: fuzzy.Triangle(*false_call)}
-    nodes = [fuzzy.FuzzyNode("leak", fuzzy.Triangle(*prior)), fuzzy.FuzzyNode("alarm", table, "leak")]
-    return fuzzy.FuzzyProbability(nodes, "leak", {"alarm": True}).cut(alpha)
-
-
-def _alarm_by_like_ends(prior: Floats, pod: Floats, false_call: Floats, alpha: float) -> Interval:
-    ends = phmlib.crack_probability(*_cuts(alpha, prior, pod, false_call))
-    return float(np.min(ends)), float(np.max(ends))
-
-
-def _alarm_by_pieces(prior: Floats, pod: Floats, false_call: Floats, alpha: float) -> Interval:
-    p, d, f = np.array(_cuts(alpha, prior, pod, false_call))
-    evidence = p * d + (1 - p[::-1]) * f
-    low, high = p * d / evidence[::-1]
-    return low, high
-
-
 class _NoWater(fuzzy.FuzzyNumber):
     """The fire system's chance of failing, which rises with every input, with one perhaps pinned."""
 
@@ -109,6 +106,17 @@ def _study(name: str, straight_sides: bool = False, overlap: bool = True) -> tup
     return name, risks[0].possibility_above(PUMP_LIMIT), risks[1].possibility_above(PUMP_LIMIT)
 
 
+# Functions of the earlier lessons that could serve for a side step. None answers an exercise here.
+TOOLS: list[Callable[..., object]] = [
+    *(phmlib.quantile, phmlib.cv, phmlib.rms, phmlib.describe, phmlib.covariance, phmlib.correlation),
+    *(phmlib.independent_joint, phmlib.conditional_reliability, phmlib.hazard, phmlib.bernoulli_likelihood),
+    *(phmlib.bernoulli_mle, phmlib.fit, phmlib.from_moments, phmlib.moment_parameters, phmlib.bayes_rule),
+    *(phmlib.crack_probability, phmlib.Network, phmlib.Node, phmlib.normal_update, phmlib.grid_prior),
+    *(mixtures.mixture, maximum_entropy.extend_pairs),
+]
+MATCHING = [*TOOLS, maximum_entropy.match_means]
+FUZZY = [*TOOLS, fuzzy.Triangle, fuzzy.FuzzyNode, fuzzy.FuzzyProbability]
+
 tutor = Tutor(
     Exercise(
         name="best_proposal",
@@ -118,6 +126,7 @@ tutor = Tutor(
         ),
         parts=["the proposal", "its entropy"],
         options=list(PROPOSALS),
+        may_use=MATCHING,
         mistakes=[
             Mistake(
                 "known mean ignored",
@@ -155,6 +164,7 @@ tutor = Tutor(
             Case(shortest=0.0, mean=800.0, age=1200.0),
             Case(shortest=2000.0, mean=5000.0, age=1500.0),
         ],
+        may_use=MATCHING,
         mistakes=[
             Mistake(
                 "lower bound ignored",
@@ -193,6 +203,7 @@ tutor = Tutor(
         ],
         rtol=2e-3,
         atol=1e-4,
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "second fact ignored",
@@ -222,11 +233,48 @@ tutor = Tutor(
         hints=[
             "The first probability is known. Spread what is left over the other depths, as evenly as the "
             "mean allows.",
-            "Scale np.exp(-lam * depths[1:]) to sum to 1 - unpitted, put unpitted in front, and let brentq "
-            "bring the mean of the whole to `mean`. The multiplier may be negative.",
+            "The other probabilities are proportional to np.exp(-lam * depths[1:]). What must they add up"
+            " to?",
+            "Scale them to sum to 1 - unpitted, put unpitted in front, and let brentq bring the mean of "
+            "the whole to `mean`. The multiplier may be negative.",
         ],
         praise="In the first case, learning that half have no pit raises the chance of the deepest one, "
         "since the rest must make up the mean.",
+    ),
+    Exercise(
+        name="grade_prior",
+        key=lambda boxes, mean: boxes * _one_box(boxes, mean),
+        cases=[Case(boxes=[1, 6, 1, 1, 1], mean=1.0), Case(boxes=[2, 1, 3, 4], mean=1.4)],
+        rtol=2e-3,
+        atol=1e-4,
+        may_use=MATCHING,
+        mistakes=[
+            Mistake(
+                "form ignored",
+                lambda boxes, mean: _with_mean(_grades(boxes), mean),
+                "That counts each grade as one possibility. Here each box is one, and some grades have several.",
+            ),
+            Mistake(
+                "boxes counted after the search",
+                _weighted_afterwards,
+                "You matched the mean and then weighted by the boxes, which moved it. Count the boxes first.",
+            ),
+            Mistake(
+                "one box for the grade",
+                _one_box,
+                "Those are the probabilities of single boxes, and do not sum to 1. Add up each grade's boxes.",
+            ),
+            Mistake(
+                "boxes not gathered",
+                lambda boxes, mean: np.repeat(_one_box(boxes, mean), boxes),
+                "You returned a probability for every box. Return one for each grade.",
+            ),
+        ],
+        hints=[
+            "The states are the boxes, and each has a grade. List them as a form would.",
+            "Find the probabilities of the boxes that match the mean. Only then gather them into grades.",
+        ],
+        praise="The mean is the only fact, yet the form moves every probability. Report the form with the prior.",
     ),
     Exercise(
         name="run_probability",
@@ -238,6 +286,7 @@ tutor = Tutor(
             ),
             Case(pairs=[[0.4, 0.12, 0.04], [0.04, 0.08, 0.12], [0.12, 0.04, 0.04]], states=[2, 0]),
         ],
+        may_use=MATCHING,
         mistakes=[
             Mistake(
                 "shared states counted twice",
@@ -279,6 +328,7 @@ tutor = Tutor(
         parts=["possibility", "necessity"],
         cases=[Case(triangle=[70.0, 80.0, 100.0], limit=limit) for limit in (95.0, 74.0, 105.0, 60.0)],
         atol=1e-3,
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "membership for possibility",
@@ -299,6 +349,12 @@ tutor = Tutor(
                 lambda triangle, limit: (_area_beyond(triangle, limit),) * 2,
                 "That is a share of the triangle's area, a probability. A possibility is a height.",
             ),
+            Mistake(
+                "membership and its complement",
+                lambda triangle, limit: (u := float(fuzzy.Triangle(*triangle).membership(limit)), 1 - u),
+                "You returned the limit's membership and 1 less it. Possibility is the best fit anywhere above "
+                "the limit, and necessity is 1 less the possibility of the opposite event.",
+            ),
         ],
         hints=[
             "Sketch the triangle. Find its highest point to the right of the limit, and then to the left.",
@@ -315,6 +371,7 @@ tutor = Tutor(
             Case(lining=[7.0, 8.0, 10.0], rate=[0.1, 0.2, 0.4], minimum=4.0, alpha=0.25),
             Case(lining=[5.0, 9.0, 9.5], rate=[0.05, 0.06, 0.1], minimum=3.0, alpha=0.0),
         ],
+        may_use=FUZZY,
         mistakes=[
             Mistake(
                 "like ends paired",
@@ -342,47 +399,13 @@ tutor = Tutor(
         praise="In the first case the peaks say 20 weeks, but 9.3 weeks still fits to degree 0.25.",
     ),
     Exercise(
-        name="leak_cut",
-        key=_alarm,
-        parts=["lowest", "highest"],
-        cases=[
-            Case(prior=[0.01, 0.02, 0.05], pod=[0.8, 0.9, 0.95], false_call=[0.02, 0.05, 0.1], alpha=0.5),
-            Case(prior=[0.1, 0.3, 0.4], pod=[0.6, 0.7, 0.9], false_call=[0.1, 0.15, 0.3], alpha=0.0),
-        ],
-        mistakes=[
-            Mistake(
-                "like ends paired",
-                _alarm_by_like_ends,
-                "You tried all the low ends and all the high ends. More false calls make an alarm less "
-                "convincing, so the extremes lie at other corners.",
-            ),
-            Mistake(
-                "one input given two values",
-                _alarm_by_pieces,
-                "You bounded the numerator and the denominator separately, which lets the prior be high in "
-                "one place and low in another. Use one value of each input throughout the formula.",
-            ),
-            Mistake(
-                "result taken for a triangle",
-                lambda prior, pod, false_call, alpha: _as_if_triangle(
-                    lambda level: _alarm(prior, pod, false_call, level), alpha
-                ),
-                "The posterior's sides are curved. Cut the three inputs first, then apply Bayes' rule.",
-            ),
-        ],
-        hints=[
-            "Each corner of the three cuts is an ordinary problem from lesson 5a.",
-            "Find p * d / (p * d + (1 - p) * f) at all eight corners, and return the least and greatest.",
-        ],
-        praise="The peaks of the first case give 0.27, but at level 0.5 anything from 0.15 to 0.49 fits.",
-    ),
-    Exercise(
         name="which_study",
         key=lambda: min(map(_study, PUMP), key=lambda study: study[2]),
         parts=["the study", "the possibility now", "the possibility afterwards"],
         options=list(PUMP),
         rtol=0,
         atol=2e-3,
+        may_use=FUZZY,
         mistakes=[
             Mistake(
                 "widest triangle chosen",
@@ -409,8 +432,10 @@ tutor = Tutor(
         ],
         hints=[
             "The chance of no water rises with every input, so its cut ends where all three inputs' cuts do.",
-            "With upper ends v, e and d, find the alpha at which v + (1 - v) * e * d equals 0.015. Repeat "
-            "with each input in turn held at its peak.",
+            "Write the top of that cut as a function of alpha, like the lesson's highest_risk. Water "
+            "arrives if the valve is open and the pumps do not both fail.",
+            "With upper ends v, e and d, find the alpha at which v + (1 - v) * e * d equals 0.015. Repeat"
+            " with each input in turn held at its peak.",
         ],
         praise="In a product it is the ratio of worst case to peak that counts: 4 here, and 3 for the diesel.",
     ),

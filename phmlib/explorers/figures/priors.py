@@ -73,6 +73,8 @@ def same_mean(bars: Axes, curve: Axes, cracked: float) -> str:
 def redrawn_form(ax: Axes, mean: float, kinds: int) -> str:
     p = maximum_entropy.match_means([0, 1, 2, 3] + [4] * kinds, mean).probabilities
     _grade_bars(ax, np.append(p[:4], p[4:].sum()))
+    ax.hlines(np.cumsum(p[4:])[:-1], 3.8, 4.2, color="white", linewidth=0.8)  # one slice for each kind
+    ax.text(4, p[4:].sum() + 0.015, f"{kinds} × {p[4]:.3f}", ha="center", fontsize=9)
     return f"{4 + kinds} states on the form:  P(cracked) = {p[4:].sum():.3f}"
 
 
