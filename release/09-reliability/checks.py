@@ -1,5 +1,7 @@
 """Checks and hints for assignment 9. Reading on will spoil the exercises."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import special, stats
 
@@ -8,6 +10,7 @@ from phmlib.distributions import Distribution
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.regression import fit_surface, least_squares
 from phmlib.strength import failure_probability as risk
+from phmlib.strength import margin_index, reliability_index, required_area
 from phmlib.validation import Floats
 
 _CAPACITOR = phmlib.datasets.load("capacitor_discharge")
@@ -40,6 +43,11 @@ def _within(resistance: Distribution, load: Distribution, years: int) -> float:
 
 def _first_breaks(resistance: Distribution, load: Distribution, survived: int) -> float:
     return _within(resistance, load, survived + 1) - _within(resistance, load, survived)
+
+
+def _next_year(resistance: Distribution, load: Distribution, survived: int) -> float:
+    gone = _within(resistance, load, survived)
+    return (_within(resistance, load, survived + 1) - gone) / (1 - gone)
 
 
 def _worn(resistance: Distribution, load: Distribution, proof: float, loss: float) -> float:
@@ -78,20 +86,32 @@ def _plate(*points: tuple[float, float]) -> Floats:
 _NINE_RUNS = _plate(*((t, span) for t in (8, 10, 12) for span in (200, 250, 300)))
 
 
-def _mix(scatter: str = "residual", added: bool = False, fitted: int = 2) -> tuple[str, float]:
+def _mix(
+    scatter: str = "residual", added: bool = False, fitted: int = 2, stress_sd: float = 1.5
+) -> tuple[str, float]:
     ratio, strength = young_concrete()
     a, b, s = _line(ratio, strength)
     s *= np.sqrt((ratio.size - 2) / (ratio.size - fitted))
     sd = {"residual": s, "none": 0, "raw": strength.std(ddof=1)}[scatter]
-    spread = sd + 1.5 if added else np.hypot(sd, 1.5)
+    spread = sd + stress_sd if added else np.hypot(sd, stress_sd)
     indices = [(name, float((a + b * x - 12) / spread)) for name, x in _MIXES.items()]
     return next((pair for pair in indices if pair[1] >= 3), indices[-1])
 
+
+# Functions of the earlier lessons that could serve for a side step. None answers an exercise here.
+TOOLS: list[Callable[..., object]] = [
+    *(phmlib.quantile, phmlib.cv, phmlib.rms, phmlib.describe, phmlib.covariance, phmlib.correlation),
+    *(phmlib.independent_joint, phmlib.conditional_reliability, phmlib.hazard, phmlib.bernoulli_likelihood),
+    *(phmlib.bernoulli_mle, phmlib.fit, phmlib.from_moments, phmlib.moment_parameters, phmlib.bayes_rule),
+    *(phmlib.crack_probability, phmlib.Network, phmlib.Node, phmlib.normal_update, phmlib.grid_prior),
+    *(margin_index, reliability_index, required_area, least_squares),
+]
 
 tutor = Tutor(
     Exercise(
         name="mean_strength",
         key=lambda: 500 + _BETA * 50,
+        may_use=[*TOOLS, risk],
         mistakes=[
             Mistake(
                 "standard deviations added",
@@ -130,6 +150,7 @@ tutor = Tutor(
             Case(mean_r=40.0, cv_r=0.5, mean_s=9.0, cv_s=0.2),
         ],
         rtol=1e-4,
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "normal formula",
@@ -165,6 +186,7 @@ tutor = Tutor(
             Case(link=stats.norm(30, 4), load=stats.norm(15, 2), links=6),
         ],
         rtol=2e-3,
+        may_use=[*TOOLS, risk],
         mistakes=[
             Mistake(
                 "independent links",
@@ -197,12 +219,13 @@ tutor = Tutor(
     ),
     Exercise(
         name="next_year_risk",
-        key=lambda *member: _first_breaks(*member) / (1 - _within(*member)),
+        key=_next_year,
         cases=[
             Case(resistance=stats.norm(300, 45), load=stats.norm(180, 30), survived=19),
             Case(resistance=stats.lognorm(0.25, scale=50), load=stats.norm(35, 5), survived=3),
         ],
         rtol=2e-3,
+        may_use=[*TOOLS, risk],
         mistakes=[
             Mistake(
                 "service ignored",
@@ -222,14 +245,15 @@ tutor = Tutor(
             ),
             Mistake(
                 "one year early",
-                lambda r, s, n: _first_breaks(r, s, n - 1) / (1 - _within(r, s, n - 1)),
+                lambda r, s, n: _next_year(r, s, n - 1),
                 "That is the risk of the year just finished. The coming year is number survived + 1.",
             ),
         ],
         hints=[
             "You know how to find the chance of surviving n years. Condition on it, as in lesson 3b.",
-            "With P(n) the integral of resistance.pdf(r) * load.cdf(r) ** n, the risk is 1 - P(n + 1) "
-            "/ P(n).",
+            "Call that chance P(n). Of the hangers that last `survived` years, what share last one more?",
+            "P(n) is the integral of resistance.pdf(r) * load.cdf(r) ** n, and the risk is 1 - P(n + 1) /"
+            " P(n).",
         ],
         praise="The lesson's rod has a risk of 1.3% in its first year and 0.23% in its twentieth. "
         "Service is a slow proof test.",
@@ -242,6 +266,7 @@ tutor = Tutor(
             Case(resistance=stats.norm(80, 10), load=stats.norm(45, 6), proof=78.0, loss=0.25),
         ],
         rtol=2e-3,
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "wear ignored",
@@ -273,12 +298,19 @@ tutor = Tutor(
                 ),
                 "Losing a quarter of the strength is like a third more load. Divide by 1 - loss.",
             ),
+            Mistake(
+                "only the cliff moved",
+                lambda r, s, q, loss: risk(r, s, proof=q * (1 - loss)),
+                "You moved the cliff but left the strengths as they were, which describes a gentler test. "
+                "Corrosion weakens every hook: one that had strength r meets the load with (1 - loss) * r.",
+            ),
         ],
         hints=[
-            "Integrate over the strength r that the hook had when new, since that is what the test "
-            "tells us about.",
-            "From proof upward, integrate resistance.pdf(r) * load.sf((1 - loss) * r). Then rescale "
-            "for the survivors.",
+            "Integrate over the strength r that the hook had when new, since that is what the test tells "
+            "us about.",
+            "Which values of r passed the test? And what load would break such a hook today?",
+            "From proof upward, integrate resistance.pdf(r) * load.sf((1 - loss) * r). Then rescale for "
+            "the survivors.",
         ],
         praise="A proof certificate describes the day of the test, which is one reason for repeating it.",
     ),
@@ -291,6 +323,7 @@ tutor = Tutor(
             Case(time=_CAPACITOR["time_s"].to_numpy(), volts=_CAPACITOR["voltage_V"].to_numpy()),
         ],
         rtol=1e-4,
+        may_use=[*TOOLS, fit_surface],
         mistakes=[
             Mistake(
                 "divisor n",
@@ -319,6 +352,11 @@ tutor = Tutor(
                 lambda t, v: _decay(t, v ** (1 / np.log(10))),
                 "You took logarithms to base 10. The inverse of exp is np.log.",
             ),
+            Mistake(
+                "the law's two constants",
+                lambda t, v: (np.exp(_line(t, np.log(v))[0]), _decay(t, v)[0]),
+                "Those are V0 and tau, and the fit is right. Return tau first, and then the scatter s.",
+            ),
         ],
         hints=[
             "Take logarithms: ln V = ln V0 - t / tau is a straight line in t.",
@@ -336,6 +374,7 @@ tutor = Tutor(
             Case(runs=_NINE_RUNS, spare=_plate((11.5, 290), (10.5, 240))),
         ],
         rtol=1e-4,
+        may_use=TOOLS,
         mistakes=[
             Mistake(
                 "product term left out",
@@ -365,10 +404,10 @@ tutor = Tutor(
             ),
         ],
         hints=[
-            "Write a small function that turns a table into its six columns of terms, and use it on "
-            "both tables.",
-            "The terms are 1, x, y, x**2, x * y and y**2. With coefficients b from np.linalg.lstsq, "
-            "the predictions are np.sum(terms * b, axis=1).",
+            "Write a small function that turns a table into its six columns of terms, and use it on both "
+            "tables.",
+            "The terms are 1, x, y, x**2, x * y and y**2. Only `runs` may go into the fit.",
+            "With coefficients b, the predictions are np.sum(terms * b, axis=1), for the terms of `spare`.",
         ],
         praise="Whether that miss is small enough depends on the margin that the surface will be used to "
         "judge.",
@@ -379,7 +418,7 @@ tutor = Tutor(
         parts=["mix", "index"],
         options=list(_MIXES),
         rtol=2e-3,
-        may_use=[least_squares],
+        may_use=[*TOOLS, risk, fit_surface],
         mistakes=[
             Mistake(
                 "strength taken as exact",
@@ -409,10 +448,16 @@ tutor = Tutor(
                 lambda: _mix(fitted=1),
                 "The mix is right. The divisor n - 1 suits scatter about a mean; about a line it is n - 2.",
             ),
+            Mistake(
+                "stress taken as exact",
+                lambda: _mix(stress_sd=0),
+                "You divided by s alone. The stress scatters too, and its variance adds to the margin's.",
+            ),
         ],
         hints=[
             "Fit the line. Its height at a mix's ratio is the mean of R, and the residuals give the "
             "standard deviation.",
+            "Strength and stress are then independent normals, as the rod and its load were. Both scatter.",
             "For each mix, beta = (a + b * ratio - 12) / sqrt(s**2 + 1.5**2). Take the first to reach 3.",
         ],
         praise="Even mix A is stronger than the stress on average, and it would fail about three times "

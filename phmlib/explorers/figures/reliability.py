@@ -27,7 +27,7 @@ def _load_and_zero(forces: Axes, margins: Axes) -> None:
 
 @figure(
     Panel(FORCE, DENSITY, xlim=(80, 500), ylim=(0, 0.028)),
-    Panel("Margin, strength − load (kN)", "", xlim=(-100, 350), ylim=(0, 0.0125)),
+    Panel("Margin, strength − load (kN)", DENSITY, xlim=(-100, 350), ylim=(0, 0.0125)),
     alt="Overlapping bell curves of load and strength, beside the margin with its part below zero shaded.",
     controls={
         "mean": slider("Mean strength (kN)", 240, 360, step=5, start=300),
@@ -167,4 +167,4 @@ def beyond_the_runs(ax: Axes, diameter: float, offset: float) -> str:
     ax.plot(d, SURFACE.predict(d, offset, extrapolate=True), color=ORANGE, linestyle="--", label="Surface")
     ax.axvline(diameter, color=GREY, linestyle=":", linewidth=1.2)
     true, cheap = _stress_per_kn(diameter, offset), SURFACE.predict(diameter, offset, extrapolate=True)
-    return f"Model {true:.3f},  surface {cheap:.3f},  error {cheap / true - 1:+.1%}"
+    return f"Model {true:.3f},  surface {cheap:.3f} MPa per kN,  error {cheap / true - 1:+.1%}"
