@@ -116,7 +116,7 @@ def stale_files(course: Course, wanted: tuple[str, ...] = ()) -> list[Path]:
 
 def refresh_lessons(course: Course, wanted: tuple[str, ...] = ()) -> Iterator[Path]:
     """Rerun lessons and store their outputs, without widget state. Yields those that changed."""
-    lessons = {path.stem: path for path in sorted(course.root.glob("course/[!.]*/*.ipynb"))}
+    lessons = course.lessons()
     names = [Path(name).stem for name in wanted]
     if unknown := set(names) - lessons.keys():
         raise CourseError(f"There is no lesson called {min(unknown)!r}. Choose from: {', '.join(lessons)}.")

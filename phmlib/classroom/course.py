@@ -62,9 +62,9 @@ class Course:
     def submitted(self) -> Path:
         return self.root / str(self.folders.submitted_directory)
 
-    def lesson(self, assignment: str) -> Path | None:
-        """The lesson that an assignment is named after."""
-        return next((path for path in self.root.glob("course/*/*.ipynb") if path.stem == assignment), None)
+    def lessons(self) -> dict[str, Path]:
+        """The lessons by name. An assignment is named after its lesson."""
+        return {path.stem: path for path in sorted(self.root.glob("course/[!.]*/*.ipynb"))}
 
     def gradebook(self) -> Gradebook:
         # nbgrader runs `alembic` by name to make a database, and `phm` may not be in an activated environment.

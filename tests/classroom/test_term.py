@@ -7,9 +7,10 @@ import pytest
 
 from phmlib.classroom import CourseError
 from phmlib.classroom.grading.assignment import Assignment
+from phmlib.classroom.lms.handout import handout
 from phmlib.classroom.notebooks import files_in, notebook_bytes
 from phmlib.classroom.simulate import simulate
-from phmlib.classroom.workspace import refresh
+from phmlib.classroom.workspace import HANDOUT_MARK, refresh
 from tests.grading_helpers import hand_in, mark_by_hand, standing
 from tests.helpers import ASSIGNMENT, answering, command, linux_only, solved, zipped
 
@@ -25,6 +26,17 @@ def test_a_handout_has_no_solutions_and_starting_it_adds_none(course, tmp_path):
         word in text for word in ("SOLUTION", "HIDDEN", "Marking guide", "solutions/", "../release/")
     )
     assert "not started" in command(tmp_path / "student", "phm", "check")
+
+
+def test_a_later_handout_replaces_nothing_of_an_earlier_one(course):
+    def contents(name):
+        return set(zipfile.ZipFile(handout(course, (name,))).namelist())
+
+    first, later = contents(ASSIGNMENT), contents("02b-dependence")  # here, a lesson with no assignment
+    assert first & later == {HANDOUT_MARK}
+    assert later - first == {"course/2-descriptors/02b-dependence.ipynb"}
+    with pytest.raises(CourseError, match="no assignment called"):
+        handout(course, ("02c",))
 
 
 @linux_only

@@ -66,7 +66,7 @@ class Assignment:
     @cached_property
     def lesson(self) -> str:
         """The lesson that it follows, in words; empty if there is none."""
-        path = self.course.lesson(self.name)
+        path = self.course.lessons().get(self.name)
         if path is None:
             return ""
         return f"{first_heading(read_notebook(path)['cells'][0])} ({path.relative_to(self.course.root).as_posix()})"

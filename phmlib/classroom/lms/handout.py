@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from phmlib.classroom.bundle import ASSIGNMENTS, WELCOME, for_students, student_files
+from phmlib.classroom.bundle import ASSIGNMENTS, for_students, student_files
 from phmlib.classroom.course import Course
 from phmlib.classroom.notebooks import notebook_bytes, write_whole
 from phmlib.classroom.releasing import make_versions, register_assignments
@@ -15,15 +15,21 @@ _SOLUTION_LINK = re.compile(rb"\[([^\]\n]*)\]\((?:\.\./)+solutions/[^)\n]*\)")
 
 
 def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
-    """Write the zip, from `source/` as it stands, and return its path."""
-    names = course.assignments(wanted)
-    made = make_versions(course, wanted)
+    """Write the zip, from `source/` as it stands, and return its path.
+
+    `wanted` names assignments, or lessons that have none. No other lesson goes in, because unzipping it over
+    an earlier handout would replace the student's copy.
+    """
+    lessons, known = course.lessons(), course.assignments()
+    names = list(dict.fromkeys(Path(name).name for name in wanted))
+    assigned = tuple(name for name in names if name in known or name not in lessons)
+    made = make_versions(course, assigned) if assigned or not names else {}
     register_assignments(course, made)
-    left_out = [course.lesson(name) for name in course.assignments() if name not in names]
+    left_out = [path for name, path in lessons.items() if names and name not in names]
     files = {
         name: content
         for name, content in student_files(course.root / "course", "course")
-        if name == WELCOME or course.root / name not in left_out
+        if course.root / name not in left_out
     }
     for path, version in made.items():
         folder = f"{ASSIGNMENTS}/{path.parent.name}"
