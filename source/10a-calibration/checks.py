@@ -5,11 +5,43 @@ from collections.abc import Callable
 import numpy as np
 
 import phmlib
+from phmlib import calibration, regression
+from phmlib.bar import Bar
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 FREQUENCY_RATIO, MASS_RATIO = 149.0 / 154.4, 1.02
 CABLE_HZ = np.array([1.31, 2.55, 3.93, 5.12])
+# Fair for a side step: none of these answers an exercise.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.quantile,
+    phmlib.cv,
+    phmlib.rms,
+    phmlib.describe,
+    phmlib.covariance,
+    phmlib.correlation,
+    phmlib.as_pmf,
+    phmlib.expectation,
+    phmlib.marginals,
+    phmlib.ecdf,
+    phmlib.z_critical,
+    phmlib.t_critical,
+    phmlib.z_interval,
+    phmlib.t_interval,
+    phmlib.bayes_rule,
+    phmlib.grid_prior,
+    phmlib.fit,
+    phmlib.log_likelihood,
+    regression.least_squares,
+    regression.fit_surface,
+    Bar,
+    calibration.shear_modulus,
+    calibration.least_squares,
+    calibration.fit_surrogate,
+    calibration.log_posterior,
+    calibration.grid_posterior,
+    calibration.synthetic_frequencies,
+]
 
 
 def _log_likelihood(residuals: Floats, sigmas: Floats, count: float) -> float:
@@ -57,6 +89,7 @@ def _over_sigma(power: int) -> Callable[[Floats], Floats]:
 tutor = Tutor(
     Exercise(
         name="stiffness_lost",
+        may_use=TOOLS,
         key=lambda: 1 - FREQUENCY_RATIO**2 * MASS_RATIO,
         mistakes=[
             Mistake(
@@ -93,12 +126,13 @@ tutor = Tutor(
     ),
     Exercise(
         name="poisson_from_steel",
+        may_use=TOOLS,
         key=lambda bending, torsion, steel_bending, steel_torsion, steel_nu: (
             (1 + steel_nu) * (steel_torsion / steel_bending * bending / torsion) ** 2 - 1
         ),
         cases=[
-            Case(bending=154.9, torsion=635.5, steel_bending=700.0, steel_torsion=2742.6, steel_nu=0.29),
             Case(bending=410.0, torsion=2105.0, steel_bending=402.0, steel_torsion=2100.0, steel_nu=0.3),
+            Case(bending=260.0, torsion=880.0, steel_bending=700.0, steel_torsion=2290.0, steel_nu=0.29),
         ],
         mistakes=[
             Mistake(
@@ -130,6 +164,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="best_frequency",
+        may_use=TOOLS,
         key=lambda observed: np.sum(observed**2) / np.sum(observed),
         cases=[Case(observed=[100.0, 200.0]), Case(observed=[48.0, 61.0, 39.0, 55.0, 72.0])],
         rtol=1e-4,
@@ -158,6 +193,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="log_likelihood",
+        may_use=TOOLS,
         key=lambda observed, f, logs: _log_likelihood(observed / f - 1, 10**logs, len(observed)),
         cases=[
             Case(
@@ -221,6 +257,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="mean_sigma",
+        may_use=TOOLS,
         key=lambda log_sigma, mass: _mean_sigma(log_sigma, mass, 1),
         cases=[
             Case(log_sigma=[-3.0, -2.0, -1.0], mass=[0.5, 0.4, 0.1]),
@@ -250,12 +287,14 @@ tutor = Tutor(
         ],
         hints=[
             "Under her prior, how much likelier is sigma to lie between 0.1 and 1 than between 0.01 and 0.1?",
+            "The likelihood is the same for both of you, and under a flat prior `mass` is proportional to it.",
             "Her prior gives each grid point a weight proportional to sigma. Multiply, normalise, average.",
         ],
         praise="A narrow posterior hardly notices the change of prior. A broad one is at its mercy.",
     ),
     Exercise(
         name="predict_frequency",
+        may_use=TOOLS,
         key=_scaled_fit,
         cases=[
             Case(
@@ -273,7 +312,7 @@ tutor = Tutor(
                 nu=0.15,
             ),
         ],
-        rtol=1e-5,
+        rtol=2e-4,  # a cubic through g squared or ln g is as good as one through g
         mistakes=[
             Mistake(
                 "E ignored",
@@ -298,12 +337,13 @@ tutor = Tutor(
         ],
         hints=[
             "Which combination of a run's frequency and its E depends on nu alone?",
-            "Fit f_runs / np.sqrt(E_runs) against nu_runs with np.polyfit, and multiply back by np.sqrt(E).",
+            "Each run gives g = f / sqrt(E) at its own nu. Fit those, and remember what you divided out.",
         ],
         praise="A cubic in both E and nu has ten coefficients. Physics cut that to four, and is exact in E.",
     ),
     Exercise(
         name="split_noise",
+        may_use=TOOLS,
         key=_split_noise,
         parts=["the bar's sd", "the reading's sd"],
         cases=[
@@ -345,17 +385,17 @@ tutor = Tutor(
     ),
     Exercise(
         name="cable",
+        may_use=TOOLS,
         key=lambda: _cable(_over_sigma(4)),
         parts=["the probability", "the decision"],
         options=["retension", "leave"],
-        may_use=[phmlib.grid_prior],
         atol=0.004,
         mistakes=[
             Mistake(
                 "sigma fixed at its best value",
                 lambda: _cable(lambda squares: np.exp(-squares / (2 * squares.min() / 4))),
-                "You treated the best-fitting sigma as known. Four residuals leave it very uncertain: give "
-                "it an axis of the grid.",
+                "That is too sure of the tension. Either sigma is fixed at its best value, when it needs an "
+                "axis of the grid, or each row has the lesson's -2 ln(sigma). A row here has one residual.",
             ),
             Mistake(
                 "factor 1 / sigma left out",
@@ -365,8 +405,9 @@ tutor = Tutor(
             Mistake(
                 "prior flat in sigma",
                 lambda: _cable(_over_sigma(3)),
-                "That comes from a prior that is flat in sigma, or from one factor of 1 / sigma too few. Make "
-                "the grid even in log10(sigma).",
+                "Three slips give about that: a grid even in sigma and not in log10(sigma), one factor of "
+                "1 / sigma too few, or a normal curve put through the posterior's mean and sd. The posterior "
+                "is not normal, so add up its own probability below 2,000 kN.",
             ),
         ],
         hints=[

@@ -105,7 +105,7 @@ def _residual_marks(ax: Axes, _likelihood: Axes) -> None:
         "Likelihood, as a share of its top",
         xscale="log",
         xlim=(0.7, 110),
-        ylim=(0, 1.05),
+        ylim=(-0.04, 1.05),
         xticks=[1, 3, 10, 30, 100],
         xticklabels=["1", "3", "10", "30", "100"],
     ),
@@ -125,7 +125,8 @@ def noise_level(residuals: Axes, likelihood: Axes, sigma: float, factor: str) ->
     share = np.exp(_score(np.log10(sigma / 100), factor) - scores.max())
     likelihood.plot(100 * 10**log_sigmas, np.exp(scores - scores.max()), color=GREEN, linestyle="-")
     likelihood.plot(sigma, share, "o", color=BLACK)
-    return f"σ = {sigma:g}%: the likelihood is {share:.1%} of its highest value"
+    shown = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+    return f"σ = {sigma:g}%: the likelihood is {shown} of its highest value"
 
 
 def _sides(ax: Axes) -> None:
