@@ -8,24 +8,51 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+import phmlib
 from phmlib import diagnostics, slice_sampling
 from phmlib.calibration import shear_modulus
 from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 WEAR_MM = np.array([0.62, 0.83, 1.39, 1.52, 2.08, 2.21, 2.79, 2.95])
+# Fair for a side step: none of these answers an exercise.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.quantile,
+    phmlib.cv,
+    phmlib.rms,
+    phmlib.describe,
+    phmlib.covariance,
+    phmlib.correlation,
+    phmlib.as_pmf,
+    phmlib.expectation,
+    phmlib.marginals,
+    phmlib.ecdf,
+    phmlib.z_critical,
+    phmlib.t_critical,
+    phmlib.z_interval,
+    phmlib.t_interval,
+    phmlib.bayes_rule,
+    phmlib.grid_prior,
+    shear_modulus,
+    diagnostics.r_hat,
+    diagnostics.effective_sample_size,
+    diagnostics.monte_carlo_error,
+]
 
 
 class LogDensity:
-    """A log density for a student's sampler, which stops a loop that would never end."""
+    """A log density for a student's sampler, which stops one that never ends or never shrinks."""
 
     def __init__(self, name: str, formula: Callable[[float], float], low: float, high: float) -> None:
         self.__doc__, self.formula, self.low, self.high, self.calls = name, formula, low, high, 0
 
     def __call__(self, x: float) -> float:
         self.calls += 1
-        if self.calls > 200_000:
-            raise RuntimeError("log_f was called 200,000 times. One of your loops never ends.")
+        if self.calls > 100_000:
+            raise RuntimeError(
+                "log_f was called 100,000 times. Either a loop never ends, or the interval does not shrink "
+                "after a trial that misses."
+            )
         return self.formula(x) if self.low < x < self.high else -math.inf
 
 
@@ -165,6 +192,7 @@ SETTLED = [[0.3, -1.1, 0.8, 0.1], [1.9, 0.2, -0.4, 0.9], [-0.7, 0.5, 1.2, -1.5]]
 tutor = Tutor(
     Exercise(
         name="draws_needed",
+        may_use=TOOLS,
         key=lambda: 0.04 * 0.96 / 0.002**2 * 4000 / 250,
         mistakes=[
             Mistake(
@@ -191,6 +219,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="next_bin",
+        may_use=TOOLS,
         key=_next_bin,
         cases=[
             Case(heights=[1.0, 3.0], start=1),
@@ -224,6 +253,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="step_out",
+        may_use=TOOLS,
         key=_step_out,
         cases=[
             Case(log_f=bell(0, 1), level=-2.0, left=-0.3, right=0.2),
@@ -251,16 +281,17 @@ tutor = Tutor(
         ],
         hints=[
             "The two ends are independent. An end that starts outside the slice does not move.",
-            "Set width = right - left. Then: while log_f(left) > level: left -= width. Likewise on the right.",
+            "Store the width before either end moves. Then give each end a while loop of its own.",
         ],
         praise="The interval overshoots the slice, and shrinking will take care of that.",
     ),
     Exercise(
         name="slice_chain",
+        may_use=TOOLS,
         key=_ideal_draws,
         cases=[
             Case(log_f=bell(50, 2, top=-900), x=54.0, width=1.0, n=1200, rng=np.random.default_rng(1)),
-            Case(log_f=hump(2, 4), x=0.3, width=2.0, n=1200, rng=np.random.default_rng(2)),
+            Case(log_f=hump(2, 4), x=0.3, width=200.0, n=1200, rng=np.random.default_rng(2)),
             Case(log_f=two_blocks(), x=0.5, width=2.2, n=800, rng=np.random.default_rng(4)),
         ],
         judge=_same_distribution,
@@ -292,6 +323,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="burn_in",
+        may_use=TOOLS,
         key=_burn_in,
         parts=["the sweeps dropped", "R-hat"],
         cases=[
@@ -337,6 +369,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="folded_kde",
+        may_use=TOOLS,
         key=_folded_kde,
         cases=[
             Case(draws=[0.01, 0.04, 0.1, 0.22], x=0.02, bandwidth=0.05, bound=0.0),
@@ -386,6 +419,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="risk_and_error",
+        may_use=TOOLS,
         key=_risk_and(lambda soft: soft.mean(axis=1).std(ddof=1) / np.sqrt(len(soft))),
         parts=["the risk", "its error"],
         cases=[
@@ -430,10 +464,10 @@ tutor = Tutor(
     ),
     Exercise(
         name="lining",
+        may_use=[*TOOLS, slice_sampling.sample],
         key=lambda: _lining(lambda squares: squares**-4.0),  # what integrating out sigma leaves
         parts=["the probability", "the decision"],
         options=["reline", "run"],
-        may_use=[slice_sampling.sample, diagnostics.monte_carlo_error, diagnostics.effective_sample_size],
         atol=0.0125,  # over six Monte Carlo errors for the run that the question suggests
         mistakes=[
             Mistake(
@@ -462,9 +496,9 @@ tutor = Tutor(
             ),
         ],
         hints=[
-            "Write log_f(a, m, log_sigma). Loop over the eight readings, adding up the squared residuals.",
+            "Write log_f(a, m, log_sigma). Its Q adds up eight squared residuals, separately for each chain.",
             "The log posterior is -8 ln(sigma) - Q / (2 sigma**2), and -np.inf outside the three ranges.",
-            "The risk is np.mean(samples['a'] * 14 ** samples['m'] > 5.1).",
+            "Each draw of a, with its own m, is one wear curve. What share of them is over the limit at 14?",
         ],
         praise="The expected wear is only 4.8 mm. The decision comes from the tail, which the draws carry for you.",
     ),

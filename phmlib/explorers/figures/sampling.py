@@ -1,5 +1,6 @@
 """Figures for lesson 10b, on sampling a posterior."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -31,6 +32,14 @@ BAR = Bar()
 ONE_BAR = calibration.synthetic_frequencies()[1]
 LIMIT = 45_000  # psi, the least shear modulus that the lesson's plant accepts
 MODULUS, RATIO, NOISE = "E (thousand psi)", "Poisson's ratio ν", "log₁₀ σ"
+
+
+def risk_on_grid(log_density: Callable[..., Floats], points: int) -> float:
+    """P(G < LIMIT) on an even grid over the prior: `points` values each of E and nu, and 101 noise levels."""
+    E = np.linspace(*calibration.PRIOR["E"], points)[:, None, None]
+    nu = np.linspace(*calibration.PRIOR["nu"], points)[:, None]
+    height = np.exp(log_density(E, nu, np.linspace(*calibration.PRIOR["log_sigma"], 101)))
+    return float(np.sum(height * (calibration.shear_modulus(E, nu) < LIMIT)) / np.sum(height))
 
 
 def _two_humps(x: Values) -> Values:
@@ -88,7 +97,7 @@ def _slice_backdrop(ax: Axes) -> None:
     alt="A density with two humps, cut by a horizontal slice. An interval round the current point steps out "
     "until both ends are outside the slice, then shrinks until a trial point lands inside.",
     controls={
-        "evaluations": slider("Evaluations so far", 0, 9, step=1, start=9),
+        "evaluations": slider("Evaluations so far", 0, 9, step=1, start=8),
         "width": choice("Width", [0.5, 2, 15], start=2),
     },
     backdrop=_slice_backdrop,
@@ -102,7 +111,9 @@ def one_step(ax: Axes, evaluations: int, width: float) -> str:
         ax.plot(np.array(tried), np.full(len(tried), _HEIGHT), marker, color=colour)
     if now.tried is not None:
         ax.plot(now.tried, _HEIGHT, "o", color=BLACK, markersize=14, fillstyle="none", label="Latest")
-    return f"Evaluation {len(stages) - 1}.  {now.caption}"
+    done = len(stages) - 1
+    progress = f"Finished after {done} evaluations" if evaluations > done else f"Evaluation {done}"
+    return f"{progress}.  {now.caption}"
 
 
 @cache
@@ -170,7 +181,7 @@ def kernels(ax: Axes, bandwidth: float) -> str:
 )
 def prior_and_posterior(*axes: Axes, samples: Samples, grid: GridPosterior) -> None:
     for ax, (name, (low, high)), unit in zip(axes, calibration.PRIOR.items(), (1000, 1, 1), strict=True):
-        draws = samples[name][::40] / unit
+        draws = samples[name][::5] / unit
         x = np.linspace(draws.min(), draws.max(), 120)
         edges, level = np.array([low, low, high, high]) / unit, unit / (high - low)
         ax.plot(edges, [0, level, level, 0], "--", color=GREY, label="Prior")
