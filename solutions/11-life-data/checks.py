@@ -17,7 +17,38 @@ from phmlib.validation import Floats
 DRIVE_AGES = np.array([700.0, 2600.0, 5100.0, 1500.0, 4000.0, 9000.0])
 DRIVE_COUNTS = np.array([1, 2, 1, 30, 45, 21])
 RUNNING = float(DRIVE_AGES @ DRIVE_COUNTS)
-REQUIRED_B10 = 4000
+REQUIRED_B10 = 3900
+# Fair for a side step, except in the two exercises that leave one out.
+TOOLS: list[Callable[..., object]] = [
+    phmlib.quantile,
+    phmlib.cv,
+    phmlib.rms,
+    phmlib.describe,
+    phmlib.covariance,
+    phmlib.correlation,
+    phmlib.as_pmf,
+    phmlib.expectation,
+    phmlib.marginals,
+    phmlib.ecdf,
+    phmlib.z_critical,
+    phmlib.t_critical,
+    phmlib.z_interval,
+    phmlib.t_interval,
+    phmlib.bayes_rule,
+    phmlib.grid_prior,
+    phmlib.hazard,
+    phmlib.conditional_reliability,
+    phmlib.fit,
+    phmlib.log_likelihood,
+    phmlib.bootstrap,
+    phmlib.rank_families,
+    phmlib.kaplan_meier,
+    phmlib.probability_plot,
+    phmlib.b_life,
+    phmlib.b_life_profile,
+    phmlib.replacement_cost_rate,
+    phmlib.age_replacement,
+]
 
 
 def pump_log() -> tuple[Floats, NDArray[np.str_]]:
@@ -94,6 +125,7 @@ FIVE_ENTERED, TIED_ENTERED = [0.0, 0.0, 0.0, 4.0, 4.0], [2.0, 0.0, 5.0, 0.0, 0.0
 tutor = Tutor(
     Exercise(
         name="drive_mean_life",
+        may_use=[tool for tool in TOOLS if tool is not phmlib.fit],
         key=lambda: phmlib.fit(
             "exponential", DRIVE_AGES, np.arange(6) < 3, counts=DRIVE_COUNTS
         ).distribution.mean(),
@@ -137,6 +169,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="late_reliability",
+        may_use=TOOLS,
         key=_late,
         cases=[
             Case(entered=FIVE_ENTERED, **FIVE, t=6.0),
@@ -201,6 +234,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="from_paper",
+        may_use=TOOLS,
         key=_from_paper,
         parts=["shape", "scale"],
         rtol=1e-4,
@@ -238,6 +272,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="inspection_log_likelihood",
+        may_use=[tool for tool in TOOLS if tool is not phmlib.log_likelihood],
         key=lambda life, days, found, sound: _inspected(life, days, found, sound, _gaps(life, days)),
         cases=[
             Case(life=phmlib.exponential(0.01), days=[50.0, 100.0], found=[4, 2], withdrawn=[1, 3]),
@@ -293,6 +328,7 @@ tutor = Tutor(
     ),
     Exercise(
         name="b10_shown",
+        may_use=TOOLS,
         key=lambda ages, shape, confidence: _b10_shown(ages, shape, 1 - confidence),
         rtol=1e-4,
         cases=[
@@ -326,16 +362,17 @@ tutor = Tutor(
         ],
         hints=[
             "The chance that all survive is the product of their reliabilities, exp(-sum(ages**shape) / scale**shape).",
-            "Set that equal to 1 - confidence and solve for the scale. Then B10 = scale * (-ln 0.9)**(1 / shape).",
+            "Set that equal to 1 - confidence, and take logarithms to solve for the scale.",
+            "The lesson's formula for t_p turns that scale into a B10 life.",
         ],
         praise="With no failure there is no estimate, and yet there is a bound. It leans hard on the assumed shape.",
     ),
     Exercise(
         name="shape_fall",
+        may_use=TOOLS,
         key=_shape_fall,
         rtol=2e-3,
         atol=2e-3,
-        may_use=[phmlib.fit, phmlib.log_likelihood, phmlib.weibull],
         cases=[Case(**FIVE, shape=1.0), Case(**TIED, shape=0.8), Case(**TIED, shape=5.0)],
         mistakes=[
             Mistake(
@@ -368,12 +405,14 @@ tutor = Tutor(
         ],
         hints=[
             "If a life is Weibull with shape k, then life**k is exponential with mean scale**k.",
+            "Apply the lesson's rule, all the running over the number of failures, to ages**k.",
             "So the best scale**k is sum(ages**k) / failures. Compare ln L there with the fit's .log_likelihood.",
         ],
         praise="For the lesson's fans, shape 1 scores 0.05, which is no evidence of ageing. Shape 2 scores 8.4.",
     ),
     Exercise(
         name="break_even",
+        may_use=TOOLS,
         key=_break_even,
         rtol=2e-3,
         cases=[
@@ -404,27 +443,18 @@ tutor = Tutor(
         ],
         hints=[
             "Set the lesson's g(T) equal to the cost of running to failure, c_f / MTTF. It is linear in c_f.",
+            "The bottom of g is the area under R up to the age: integrate life.sf from 0.",
             "With A the area under R up to the age, c_f * (A / MTTF - F) = c_p * R.",
         ],
         praise="Nobody knows just what a failure costs, but most people can say which side of this figure it is on.",
     ),
     Exercise(
         name="seal_verdict",
+        may_use=TOOLS,
         key=lambda: _verdict(_seal_b10().lower),
         parts=["bound", "decision"],
         options=["accept", "reject"],
         rtol=3e-3,
-        may_use=[
-            phmlib.fit,
-            phmlib.b_life,
-            phmlib.b_life_profile,
-            phmlib.log_likelihood,
-            phmlib.weibull,
-            phmlib.kaplan_meier,
-            phmlib.probability_plot,
-            phmlib.rank_families,
-            phmlib.z_critical,
-        ],
         mistakes=[
             Mistake(
                 "other cause counted as failure",

@@ -1,5 +1,6 @@
 """Figures for lesson 11, on life data from the field."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -76,9 +77,8 @@ def three_readings(ax: Axes, watched: float) -> str:
         life = phmlib.fit("weibull", *data).distribution
         ax.plot(_AGES, life.sf(_AGES), color=colour, linestyle=dashes, label=label)
         means.append(life.mean())
-    return "{} failed.  Mean (h): {:,.0f} dropped, {:,.0f} as failures, {:,.0f} as survivors".format(
-        failed.sum(), *means
-    )
+    ax.text(19_500, 0.92, f"{failed.sum()} of {failed.size} have failed", ha="right")
+    return "Mean life {:,.0f} h (dropped), {:,.0f} h (failures), {:,.0f} h (survivors)".format(*means)
 
 
 @figure(
@@ -159,18 +159,23 @@ _PERCENTS = (0.3, 1, 3, 10, 30, 63.2, 99)
 )
 def two_papers(*axes: Axes) -> None:
     for ax, fitted in zip(axes, (BEARING_FIT, FAN_FIT), strict=True):
-        draw_paper(ax, phmlib.probability_plot(fitted))
+        # Slopes compare only on equal axes, so each line is carried on to the edges of its paper.
+        shares = -np.expm1(-np.exp(np.linspace(*ax.get_ylim(), 20)))
+        lives = [phmlib.b_life(fitted, share) for share in shares]
+        ages, lower, upper = np.transpose([(life.estimate, life.lower, life.upper) for life in lives])
+        plot = phmlib.probability_plot(fitted)
+        draw_paper(ax, replace(plot, line_fractions=shares, line_ages=ages, lower=lower, upper=upper))
 
 
 _RIVALS = np.geomspace(500, 20_000, 70)
 _FALL = Panel(
-    "B10 life (h)", "Twice the fall in ln L", ylim=(0, 10), **_log_ages(500, 1000, 2000, 5000, 20_000)
+    "B10 life (h)", "Twice the fall in ln L", ylim=(0, 11), **_log_ages(500, 1000, 2000, 5000, 20_000)
 )
 _SHAPES = np.geomspace(0.2, 4, 300)
 
 
 def _cut_off(ax: Axes) -> None:
-    ax.axhline(CUT_OFF, color=GREY, linestyle=":", label="3.84")
+    ax.axhline(CUT_OFF, color=GREY, linestyle=":", label="95% cut-off, 3.84")
     ax.xaxis.set_minor_locator(NullLocator())
 
 
@@ -269,5 +274,8 @@ def replacement_cost(ax: Axes, part: str, ratio: float) -> str:
     ax.plot(_MULTIPLES, rates / plan.run_to_failure_rate, color=ORANGE, label="Replace by age")
     if plan.age == np.inf:
         return "No age saves anything worth counting"
-    ax.plot(plan.age / mean, 1 - plan.saving, "o", color=BLACK, label="Cheapest")
-    return f"Cheapest at {plan.age:,.0f} {unit}, saving {plan.saving:.2%}"
+    beyond = plan.age / mean > _MULTIPLES[-1]
+    place, marker = (_MULTIPLES[-1], ">") if beyond else (plan.age / mean, "o")
+    ax.plot(place, 1 - plan.saving, marker, color=BLACK, clip_on=False, label="Cheapest")
+    note = " (off the chart)" if beyond else ""
+    return f"Cheapest at {plan.age:,.0f} {unit}{note}, saving {plan.saving:.2%}"
