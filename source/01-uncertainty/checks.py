@@ -174,11 +174,11 @@ tutor = Tutor(
     Exercise(
         name="more_specimens",
         key=lambda s, done, target: max(math.ceil((s / target) ** 2) - done, 0),
+        # No target is met exactly: a root finder could land just above the whole number, and round up.
         cases=[
             Case(s=25.0, done=10, target=4.0),
             Case(s=25.0, done=10, target=2.0),
             Case(s=10.0, done=20, target=3.0),
-            Case(s=10.0, done=9, target=2.0),
         ],
         may_use=TAUGHT,
         mistakes=[
@@ -191,12 +191,6 @@ tutor = Tutor(
                 "rounded down",
                 lambda s, done, target: max(int((s / target) ** 2) - done, 0),
                 "That leaves the standard error just above the target. Round up.",
-            ),
-            Mistake(
-                "one added for rounding up",
-                lambda s, done, target: max(int((s / target) ** 2) + 1 - done, 0),
-                "Here a whole number of specimens meets the target exactly, and that is good enough. "
-                "Rounding down and adding 1 overshoots it, where np.ceil does not.",
             ),
             Mistake(
                 "not rounded",
@@ -264,6 +258,7 @@ tutor = Tutor(
     Exercise(
         name="most_sensors",
         key=_most_sensors,
+        # No chance equals its risk exactly: a method that works in logarithms could land on either side.
         cases=[
             Case(addresses=365, risk=0.5),
             Case(addresses=256, risk=0.05),
@@ -272,7 +267,6 @@ tutor = Tutor(
             Case(addresses=10, risk=0.05),
             Case(addresses=100, risk=0.99),
             Case(addresses=131_072, risk=0.5),
-            Case(addresses=4, risk=0.25),  # a tie, and exact in floating point
         ],
         may_use=TAUGHT,
         mistakes=[
@@ -285,11 +279,6 @@ tutor = Tutor(
                 "one sensor too few",
                 lambda addresses, risk: _most_sensors(addresses, risk) - 1,
                 "One more would fit. The first sensor has nothing to clash with, so its factor is 1.",
-            ),
-            Mistake(
-                "below for at most",
-                lambda addresses, risk: _most_sensors(addresses, risk - 1e-12),
-                "A chance of a clash exactly equal to the risk is allowed: the exercise says at most.",
             ),
             Mistake(
                 "clash with one named sensor",
