@@ -130,7 +130,7 @@ tutor = Tutor(
             "Count the intervals in the bin first: np.sum counts the True values in an array.",
             "Height times width must equal count / n.",
         ],
-        praise="The unit is per hour: each hour of this bin holds about 0.5% of the intervals.",
+        praise="The unit is per hour: each hour of this bin holds about 0.7% of the intervals.",
     ),
     Exercise(
         name="sample_sd",
