@@ -1,6 +1,7 @@
 """Checks and hints for assignment 4c. Reading on will spoil the exercises."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from scipy import special
@@ -10,8 +11,6 @@ from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 READINGS = np.array([6.41, 6.44, 6.39, 6.44])
-BEFORE = np.array([4.1, 7.8, 2.9, 6.3, 9.4, 3.6, 5.2, 8.1])
-AFTER = np.array([3.7, 7.0, 3.1, 5.6, 8.8, 3.9, 4.7, 7.9])
 BROKEN_BY = {"at least": "less", "at most": "greater", "exactly": "two-sided"}
 # The lessons' functions that answer none of these exercises.
 TOOLS: list[Callable[..., object]] = [
@@ -47,6 +46,14 @@ TOOLS: list[Callable[..., object]] = [
     phmlib.z_sample_size,
 ]
 TESTS: list[Callable[..., object]] = [phmlib.t_test, phmlib.z_test]
+
+
+def concrete_strengths() -> tuple[Floats, Floats]:
+    """Real strengths in MPa, at 270 and at 365 days, of the ten mixes that were tested at both ages."""
+    table = phmlib.datasets.load("concrete_strength")
+    recipe = [column for column in table.columns if column.endswith("_kg_m3")]
+    both = table[table["age_days"] == 270].merge(table[table["age_days"] == 365], on=recipe)
+    return both["strength_MPa_x"].to_numpy(copy=True), both["strength_MPa_y"].to_numpy(copy=True)
 
 
 def weld_strengths() -> Floats:
@@ -87,13 +94,25 @@ def _verdict(p: float) -> tuple[float, str]:
     return p, "reject" if p < 0.05 else "do not reject"
 
 
-def _balancing_p() -> float:
-    return phmlib.t_test(AFTER - BEFORE, 0, alternative="less").p_value
+@cache
+def _concrete() -> tuple[Floats, Floats]:
+    return concrete_strengths()
+
+
+def _paired_p() -> float:
+    early, late = _concrete()
+    return phmlib.t_test(late - early, 0, alternative="greater").p_value
 
 
 def _unpaired_p() -> float:
-    standard_error = np.sqrt((BEFORE.var(ddof=1) + AFTER.var(ddof=1)) / 8)
-    return _tail_area((AFTER.mean() - BEFORE.mean()) / standard_error, 14, "less")
+    early, late = _concrete()
+    standard_error = np.sqrt((early.var(ddof=1) + late.var(ddof=1)) / early.size)
+    return _tail_area((late.mean() - early.mean()) / standard_error, 2 * early.size - 2, "greater")
+
+
+def _p_against_early_mean() -> float:
+    early, late = _concrete()
+    return phmlib.t_test(late, early.mean(), alternative="greater").p_value
 
 
 def _parts_needed(good: float, bad: float, sigma: float, buyer_risk: float, supplier_risk: float) -> float:
@@ -284,45 +303,45 @@ tutor = Tutor(
         praise="Nine bores averaging 50.03 mm with s = 0.04 give p = 0.055: suspicious, yet not below 0.05.",
     ),
     Exercise(
-        name="balancing",
+        name="late_gain",
         may_use=[*TOOLS, *TESTS, phmlib.z_interval],
-        key=lambda: _verdict(_balancing_p()),
+        key=lambda: _verdict(_paired_p()),
         parts=["p-value", "verdict"],
         options=["reject", "do not reject"],
         mistakes=[
             Mistake(
                 "pairing ignored",
                 lambda: _verdict(_unpaired_p()),
-                "You treated the readings as two unrelated groups of fans. Each fan was measured twice: "
+                "You treated the strengths as two unrelated groups of mixes. Each mix was tested twice: "
                 "work with its own change.",
             ),
             Mistake(
-                "mean before taken as known",
-                lambda: _verdict(phmlib.t_test(AFTER, BEFORE.mean(), alternative="less").p_value),
-                "Your s is the scatter between fans, which swamps the effect. Which eight numbers would "
-                "be zero on average if balancing did nothing?",
+                "earlier mean taken as known",
+                lambda: _verdict(_p_against_early_mean()),
+                "Your s is the scatter between mixes, which swamps the effect. Which ten numbers would "
+                "be zero on average if the concrete had stopped hardening?",
             ),
             Mistake(
                 "two-sided for one-sided",
-                lambda: _verdict(2 * _balancing_p()),
-                "That is the two-sided p-value. The claim, made before the trial, is that vibration falls.",
+                lambda: _verdict(2 * _paired_p()),
+                "That is the two-sided p-value. The claim has a direction: that strength rises.",
             ),
             Mistake(
                 "wrong tail",
-                lambda: _verdict(1 - _balancing_p()),
-                "That is the other tail. Check which way round you subtracted, and what sign a fall has.",
+                lambda: _verdict(1 - _paired_p()),
+                "That is the other tail. Check which way round you subtracted, and what sign a gain has.",
             ),
             Mistake(
                 "verdict reversed",
-                lambda: (_balancing_p(), "do not reject"),
+                lambda: (_paired_p(), "do not reject"),
                 "The p-value is right. It is a small p, below alpha, that counts against the null hypothesis.",
             ),
         ],
         hints=[
-            "The fans differ far more from one another than any fan changes. Reduce each fan to one number.",
-            "Take after - before, and test whether the mean of those eight changes is less than 0.",
+            "The mixes differ far more from one another than any mix changes. Reduce each mix to one number.",
+            "Take at_365 - at_270, and test whether the mean of those ten changes is greater than 0.",
         ],
-        praise="Comparing each fan with itself cut the standard deviation from over 2 mm/s to 0.4.",
+        praise="Comparing each mix with itself cut the standard deviation from over 6 MPa to 1.1.",
     ),
     Exercise(
         name="sampling_plan",
