@@ -54,7 +54,7 @@ class ChiSquareTest(GoodnessOfFit):
 
 
 def ecdf(x: ArrayLike, at: ArrayLike) -> float | Floats:
-    """S_n: the share of the sample x that lies at or below each point of `at`.
+    """The empirical CDF, F-hat: the share of the sample x that lies at or below each point of `at`.
 
     >>> ecdf([1, 2, 2, 5], at=[0, 2, 4.9, 5])
     array([0.  , 0.75, 0.75, 1.  ])
