@@ -88,6 +88,19 @@ def _widest_gap(times: Floats, exponents: Floats, means: Floats, *rest: Floats) 
     return _next_reading(times[[np.argmax(gap)]], exponents, means, *rest)
 
 
+def _signed_gap(
+    times: Floats, exponents: Floats, means: Floats, sds: Floats, noise: float
+) -> tuple[float, float]:
+    x = times ** exponents[:, None]
+    apart = (means[0] * x[0] - means[1] * x[1]) / np.sqrt(sds**2 @ x**2 + 2 * noise**2)
+    return float(times[np.argmax(apart)]), float(apart.max())
+
+
+def _position_of_reading(times: Floats, *rest: Floats) -> tuple[int, float]:
+    time, apart = _next_reading(times, *rest)
+    return int(np.searchsorted(times, time)), apart
+
+
 def _warm_up_times(times: Floats, k: float) -> Floats:
     return times[design.d_optimal(np.column_stack([1 - np.exp(-k * times), times * np.exp(-k * times)]), 2)]
 
@@ -387,6 +400,16 @@ tutor = Tutor(
                 "You chose the widest gap, but the laws may be vague there. Choose by the separation.",
             ),
             Mistake(
+                "sign of the gap kept",
+                _signed_gap,
+                "The laws also disagree where the second predicts more. Take the gap's absolute value.",
+            ),
+            Mistake(
+                "position for time",
+                _position_of_reading,
+                "np.argmax gives a position in the array. Return the time that stands there.",
+            ),
+            Mistake(
                 "the oven's 10% reused",
                 lambda times, exponents, means, sds, noise: _next_reading(
                     times, exponents, means, 0.1 * means, noise
@@ -440,6 +463,11 @@ tutor = Tutor(
                 ],
                 "That is the plan for A exp(-kt). This curve starts at 0 whatever A and k are, so its "
                 "sensitivities differ. Differentiate it afresh.",
+            ),
+            Mistake(
+                "positions for times",
+                lambda times, k: np.searchsorted(times, _warm_up_times(times, k)),
+                "The plan is right, but those are positions in `times`. Return the times that stand there.",
             ),
             Mistake(
                 "ends of the window",
