@@ -58,14 +58,28 @@ def _run(pairs: Floats, states: Floats, divisors: slice = slice(1, -1)) -> float
     return float(pairs[path[:-1], path[1:]].prod() / pairs.sum(axis=1)[path[divisors]].prod())
 
 
-def _too_hot(triangle: Floats, limit: float) -> Interval:
-    temperature = fuzzy.Triangle(*triangle)
-    return temperature.possibility_above(limit), temperature.necessity_above(limit)
+def _tempering(
+    triangle: Floats, coolest: float, hottest: float, either: Callable[[float, float], float] = max
+) -> Interval:
+    """Possibility and necessity of being outside, if `either` joins those of too cool and too hot."""
+    heat = fuzzy.Triangle(*triangle)
+    outside = either(1 - heat.necessity_above(coolest), heat.possibility_above(hottest))
+    return outside, max(1 - heat.possibility_above(coolest), heat.necessity_above(hottest))
 
 
-def _area_beyond(triangle: Floats, limit: float) -> float:
+def _too_hot(triangle: Floats, _coolest: float, hottest: float) -> Interval:
+    heat = fuzzy.Triangle(*triangle)
+    return heat.possibility_above(hottest), heat.necessity_above(hottest)
+
+
+def _best_limit(triangle: Floats, *limits: float) -> float:
+    return float(fuzzy.Triangle(*triangle).membership(limits).max())
+
+
+def _area_outside(triangle: Floats, coolest: float, hottest: float) -> float:
     low, peak, high = triangle
-    return float(stats.triang.sf(limit, (peak - low) / (high - low), low, high - low))
+    heat = stats.triang((peak - low) / (high - low), low, high - low)
+    return float(heat.cdf(coolest) + heat.sf(hottest))
 
 
 def _cuts(alpha: float, *triangles: Floats) -> list[Interval]:
@@ -75,8 +89,7 @@ def _cuts(alpha: float, *triangles: Floats) -> list[Interval]:
 def _weeks(lining: Floats, rate: Floats, minimum: float, alpha: float, paired: bool = False) -> Interval:
     (thin, thick), (slow, fast) = _cuts(alpha, lining, rate)
     if paired:
-        first, second = sorted([(thin - minimum) / slow, (thick - minimum) / fast])
-        return first, second
+        return (thin - minimum) / slow, (thick - minimum) / fast
     return (thin - minimum) / fast, (thick - minimum) / slow
 
 
@@ -323,43 +336,64 @@ tutor = Tutor(
         praise="If long runs prove commoner than this, the machine remembers more than its last shift.",
     ),
     Exercise(
-        name="too_hot",
-        key=_too_hot,
+        name="badly_tempered",
+        key=_tempering,
         parts=["possibility", "necessity"],
-        cases=[Case(triangle=[70.0, 80.0, 100.0], limit=limit) for limit in (95.0, 74.0, 105.0, 60.0)],
+        cases=[
+            Case(triangle=[220.0, 240.0, 280.0], coolest=coolest, hottest=hottest)
+            for coolest, hottest in [(230, 270), (225, 250), (250, 270), (200, 226), (210, 300), (290, 320)]
+        ],
         atol=1e-3,
-        may_use=TOOLS,
+        may_use=FUZZY,
         mistakes=[
             Mistake(
+                "lower limit ignored",
+                _too_hot,
+                "That is for too hot alone. A temperature below `coolest` is outside the range as well.",
+            ),
+            Mistake(
+                "possibilities added",
+                partial(_tempering, either=lambda cool, hot: cool + hot),
+                "You added too cool and too hot, as if they were probabilities. A possibility is the height "
+                "of the one value that fits best.",
+            ),
+            Mistake(
+                "minimum for or",
+                partial(_tempering, either=min),
+                "The minimum is for 'and'. The spring is spoilt if it was too cool or too hot.",
+            ),
+            Mistake(
                 "membership for possibility",
-                lambda triangle, limit: (
-                    float(fuzzy.Triangle(*triangle).membership(limit)),
-                    _too_hot(triangle, limit)[1],
-                ),
-                "You took the membership of the limit itself. When the peak is above the limit, which of "
-                "the temperatures that are too hot fits best?",
+                lambda *spring: (_best_limit(*spring), _tempering(*spring)[1]),
+                "You looked only at the two limits. When the peak is outside the range, which of the "
+                "temperatures outside it fits best?",
             ),
             Mistake(
                 "necessity from the same event",
-                lambda triangle, limit: (_too_hot(triangle, limit)[0], 1 - _too_hot(triangle, limit)[0]),
-                "Necessity is 1 less the possibility of the opposite event, being at or below the limit.",
-            ),
-            Mistake(
-                "area for height",
-                lambda triangle, limit: (_area_beyond(triangle, limit),) * 2,
-                "That is a share of the triangle's area, a probability. A possibility is a height.",
+                lambda *spring: (outside := _tempering(*spring)[0], 1 - outside),
+                "Necessity is 1 less the possibility of the opposite event, being inside the range.",
             ),
             Mistake(
                 "membership and its complement",
-                lambda triangle, limit: (u := float(fuzzy.Triangle(*triangle).membership(limit)), 1 - u),
-                "You returned the limit's membership and 1 less it. Possibility is the best fit anywhere above "
-                "the limit, and necessity is 1 less the possibility of the opposite event.",
+                lambda *spring: (best := _best_limit(*spring), 1 - best),
+                "You returned a limit's membership and 1 less it. Possibility is the best fit anywhere "
+                "outside the range, and necessity is 1 less the possibility of the opposite event.",
+            ),
+            Mistake(
+                "inside for outside",
+                lambda *spring: tuple(1 - grade for grade in reversed(_tempering(*spring))),
+                "Those are for a temperature inside the range. We asked about one outside it.",
+            ),
+            Mistake(
+                "area for height",
+                lambda *spring: (_area_outside(*spring),) * 2,
+                "That is a share of the triangle's area, a probability. A possibility is a height.",
             ),
         ],
         hints=[
-            "Sketch the triangle. Find its highest point to the right of the limit, and then to the left.",
-            "The side with the peak scores 1, and the other scores the membership of the limit (0 outside "
-            "the base). Return the right-hand score, and 1 less the left-hand one.",
+            "Sketch the triangle and the range. Find the highest point outside the range, and then inside it.",
+            "Whichever holds the peak scores 1, and the other scores the larger of the two limits' "
+            "memberships (0 beyond the base). Return the outside's score, and 1 less the inside's.",
         ],
         praise="Nothing begins to be necessary until it is fully possible.",
     ),
@@ -377,6 +411,13 @@ tutor = Tutor(
                 "like ends paired",
                 partial(_weeks, paired=True),
                 "You paired low with low and high with high. Which lining and which rate make the worst case?",
+            ),
+            Mistake(
+                "like ends paired and sorted",
+                lambda lining, rate, minimum, alpha: tuple(
+                    sorted(_weeks(lining, rate, minimum, alpha, paired=True))
+                ),
+                "You tried two corners, low with low and high with high. The extremes are at the other two.",
             ),
             Mistake(
                 "result taken for a triangle",
