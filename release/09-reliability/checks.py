@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import special, stats
+from scipy import integrate, special, stats
 
 import phmlib
 from phmlib.distributions import Distribution
@@ -52,6 +52,12 @@ def _next_year(resistance: Distribution, load: Distribution, survived: int) -> f
 
 def _worn(resistance: Distribution, load: Distribution, proof: float, loss: float) -> float:
     return risk(resistance, stats.norm(load.mean() / (1 - loss), load.std() / (1 - loss)), proof=proof)
+
+
+def _across_the_cliff(resistance: Distribution, load: Distribution, proof: float, loss: float) -> float:
+    r = np.linspace(resistance.ppf(1e-10), resistance.ppf(1 - 1e-10), 1001)
+    heights = (r > proof) * resistance.pdf(r) * load.sf((1 - loss) * r)
+    return float(integrate.trapezoid(heights, r) / resistance.sf(proof))
 
 
 def _line(x: Floats, y: Floats) -> tuple[float, float, float]:
@@ -278,6 +284,12 @@ tutor = Tutor(
                 lambda r, s, proof, loss: _worn(r, s, proof, loss) * r.sf(proof),
                 "You cut the density off but did not scale it back to unit area. Only survivors go into "
                 "service.",
+            ),
+            Mistake(
+                "grid across the cliff",
+                _across_the_cliff,
+                "Your integrand is right, but its cliff falls between two points of the grid, just where most "
+                "of the risk lies. Start the grid at `proof`.",
             ),
             Mistake(
                 "tested after the wear",
