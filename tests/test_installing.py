@@ -42,6 +42,7 @@ def test_start_and_init_work_from_an_installed_copy(origin, tmp_path):
             [sys.executable, site / "bin/phm", *arguments], cwd=tmp_path, env=environment, check=True
         )
         assert (tmp_path / arguments[1] / "course/installed.txt").exists()
+        assert "| $X$, $x$ |" in (tmp_path / arguments[1] / "docs/notation.md").read_text("utf-8")
     assert files_in(tmp_path / "student/assignments") == files_in(ROOT / "release")
     assert files_in(tmp_path / "teacher/source") == files_in(ROOT / "source")
     assert (site / "phmlib/classroom/jupyter/labconfig/page_config.json").exists()

@@ -11,6 +11,7 @@ BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.p
 
 ASSIGNMENTS = "assignments"  # what `release/` is called in a student's hands
 WELCOME = "course/welcome.ipynb"
+_STUDENT_DOCS = ("docs/notation.md", "docs/reference.md", "docs/data.md")
 
 
 def for_students(notebook: bytes) -> bytes:
@@ -23,3 +24,10 @@ def student_files(folder: Path, called: str) -> Iterator[tuple[str, bytes]]:
     for name in files_in(folder):
         content = (folder / name).read_bytes()
         yield f"{called}/{name.as_posix()}", for_students(content) if name.suffix == ".ipynb" else content
+
+
+def student_docs(root: Path) -> Iterator[tuple[str, bytes]]:
+    """The pages of the manual that students get, with GitHub's $`mathematics`$ as JupyterLab writes it."""
+    for name in _STUDENT_DOCS:
+        if (root / name).exists():
+            yield name, (root / name).read_bytes().replace(b"$`", b"$").replace(b"`$", b"$")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from phmlib.classroom import CourseError
-from phmlib.classroom.bundle import BUNDLE
+from phmlib.classroom.bundle import BUNDLE, student_docs
 from phmlib.classroom.course import CONFIG_FILE, Course
 from phmlib.classroom.notebooks import files_in, write_whole
 from phmlib.classroom.releasing import make_versions, register_assignments
@@ -29,9 +29,11 @@ def initialise(root: Path) -> list[Path]:
         # An assignment counts as present once its source notebook is, so that is written last.
         inside = sorted(files_in(BUNDLE / folder), key=lambda name: name.suffix == ".ipynb")
         names += [Path(folder, name) for name in inside if name.parts[0] not in present]
-    added = [name for name in names if not (root / name).exists()]
+    files = {name: (BUNDLE / name).read_bytes() for name in names}
+    files |= {Path(name): content for name, content in student_docs(BUNDLE)}
+    added = [name for name in files if not (root / name).exists()]
     for name in added:
-        write_whole(root / name, (BUNDLE / name).read_bytes())
+        write_whole(root / name, files[name])
     (root / "exchange").mkdir(exist_ok=True)
     course = Course.find(root)
     register_assignments(course, make_versions(course, ()))

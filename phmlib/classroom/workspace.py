@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from phmlib.classroom import CourseError
-from phmlib.classroom.bundle import ASSIGNMENTS, BUNDLE, student_files
+from phmlib.classroom.bundle import ASSIGNMENTS, BUNDLE, student_docs, student_files
 from phmlib.classroom.notebooks import parse_notebook, write_whole
 from phmlib.classroom.stored import StoredTable
 
@@ -58,6 +59,12 @@ def _put_beside(path: Path, content: bytes) -> Path:
     return beside
 
 
+def _shipped(bundle: Path) -> Iterator[tuple[str, bytes]]:
+    for folder, called in (("course", "course"), ("release", ASSIGNMENTS), ("solutions", "solutions")):
+        yield from student_files(bundle / folder, called)
+    yield from student_docs(bundle)
+
+
 def refresh(workspace: Path, bundle: Path = BUNDLE) -> Refresh:
     """Add what is missing and update what was never edited. Nothing is deleted or written over."""
     if (workspace / "nbgrader_config.py").exists() and (workspace / "source").is_dir():
@@ -68,21 +75,20 @@ def refresh(workspace: Path, bundle: Path = BUNDLE) -> Refresh:
         return Refresh()
     stored = StoredTable(workspace / RECORD, "files", "try again; your notebooks will be kept")
     record, done = stored.read(lambda entry: {key: entry[key] for key in ("shipped", "typed")}), Refresh()
-    for folder, called in (("course", "course"), ("release", ASSIGNMENTS), ("solutions", "solutions")):
-        for name, content in student_files(bundle / folder, called):
-            path, before = workspace / name, record.get(name, {})
-            if path.exists() and before.get("shipped") == _digest(content):
-                continue
-            typed = _what_was_typed(name, content)
-            if not path.exists():
+    for name, content in _shipped(bundle):
+        path, before = workspace / name, record.get(name, {})
+        if path.exists() and before.get("shipped") == _digest(content):
+            continue
+        typed = _what_was_typed(name, content)
+        if not path.exists():
+            write_whole(path, content)
+            done.added.append(name)
+        elif (theirs := _what_was_typed(name, path.read_bytes())) in (before.get("typed"), typed):
+            if before or theirs != typed:
                 write_whole(path, content)
-                done.added.append(name)
-            elif (theirs := _what_was_typed(name, path.read_bytes())) in (before.get("typed"), typed):
-                if before or theirs != typed:
-                    write_whole(path, content)
-                    done.refreshed.append(name)
-            elif before.get("typed") != typed:
-                done.kept[name] = _put_beside(path, content).name
-            record[name] = {"shipped": _digest(content), "typed": typed}
+                done.refreshed.append(name)
+        elif before.get("typed") != typed:
+            done.kept[name] = _put_beside(path, content).name
+        record[name] = {"shipped": _digest(content), "typed": typed}
     stored.write(record)
     return done

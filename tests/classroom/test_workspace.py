@@ -79,7 +79,7 @@ def test_the_source_folder_is_not_a_workspace():
 
 def test_every_link_resolves_in_the_workspace_and_in_the_repository(tmp_path):
     refresh(tmp_path)
-    pages = [*tmp_path.rglob("*.ipynb"), *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    pages = [*tmp_path.rglob("*.ipynb"), *tmp_path.rglob("*.md"), *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
     pages += [
         path
         for name in ("course", "source", "release", "solutions")

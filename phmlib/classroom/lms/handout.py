@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from phmlib.classroom.bundle import ASSIGNMENTS, for_students, student_files
+from phmlib.classroom.bundle import ASSIGNMENTS, for_students, student_docs, student_files
 from phmlib.classroom.course import Course
 from phmlib.classroom.notebooks import notebook_bytes, write_whole
 from phmlib.classroom.releasing import make_versions, register_assignments
@@ -30,7 +30,7 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
         name: content
         for name, content in student_files(course.root / "course", "course")
         if course.root / name not in left_out
-    }
+    } | dict(student_docs(course.root))
     for path, version in made.items():
         folder = f"{ASSIGNMENTS}/{path.parent.name}"
         files[f"{folder}/{path.name}"] = for_students(notebook_bytes(version.released))
