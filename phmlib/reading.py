@@ -17,6 +17,7 @@ from phmlib.replacement import age_replacement
 from phmlib.validation import as_positive, require_kind
 
 _FEW_FAILURES = 10
+_FAILURES_TO_SHOW_BATHTUB = 100  # with fewer, one whose oldest units survive can pass the tests of fit
 _SPANS = 5  # of age, in which to compare the failures with the fit
 _WORTH_SAVING = 0.01
 _UNITS_TO_SHOW_B10 = 29  # the fewest n for which 0.9^n is below 0.05
@@ -93,38 +94,64 @@ def _hazard_changes(ranking: Ranking) -> bool:
     return bool(2 * gain >= z_critical(0.025) ** 2)
 
 
+def _unseen_wear_out(fitted: Fit) -> str:
+    """Neither family's hazard can fall and then rise, so no fit is evidence against a bathtub."""
+    if fitted.data.failures < _FAILURES_TO_SHOW_BATHTUB:
+        return (
+            f"The fitted hazard cannot turn upward again, and {fitted.data.failures:.0f} failures are too few to "
+            "rule out wear-out among the older units. Whether replacing by age pays is still open."
+        )
+    return (
+        "These records show no wear-out at the ages where most of their failures lie, but cannot rule it out "
+        "among the oldest units, or later."
+    )
+
+
 def _weibull_ageing(ranking: Ranking) -> str:
-    shape = ranking.fits["weibull"].params["shape"]
+    weibull = ranking.fits["weibull"]
+    shape = weibull.params["shape"]
     if not _hazard_changes(ranking):
-        meaning = "which these data cannot tell from 1. They do not show wear-out, nor do they rule it out"
+        meaning = "which these data cannot tell from 1. They do not show wear-out, nor do they rule it out."
     elif shape > 1:
-        meaning = "clearly above 1. Units wear out, so replacing them by age may pay, depending on the costs"
+        meaning = "clearly above 1. Units wear out, so replacing them by age may pay, depending on the costs."
     else:
         meaning = (
-            "clearly below 1. Young units fail more readily than old ones, so replacing by age would do harm, "
-            "unless wear-out sets in later than these failures show. Look for a weak batch or faulty installation"
+            "clearly below 1. More units fail young than a steady hazard explains, so look for a weak batch or "
+            f"faulty installation. {_unseen_wear_out(weibull)}"
         )
-    return f"The Weibull shape is {rounded(shape)}, {meaning}."
+    return f"The Weibull shape is {rounded(shape)}, {meaning}"
+
+
+def _hazard_peak(fitted: Fit) -> tuple[float, float]:
+    """The age at which the fitted hazard is highest, and the share, from 1% to 99%, that fail by then."""
+    life, shares = fitted.distribution, np.arange(1, 100) / 100
+    ages = life.ppf(shares)
+    peak = int(np.argmax(life.logpdf(ages) - life.logsf(ages)))
+    return float(ages[peak]), float(shares[peak])
+
+
+def _hazard_falls(fitted: Fit) -> bool:
+    """Whether it falls through nearly the whole of life."""
+    return fitted.params["shape"] < 1 if fitted.family == "weibull" else _hazard_peak(fitted)[1] < 0.1
 
 
 def _lognormal_ageing(fitted: Fit) -> str:
     """A lognormal's hazard always rises and then falls, so what matters is how many fail before its peak."""
-    life, shares = fitted.distribution, np.arange(1, 100) / 100
-    ages = life.ppf(shares)
-    peak = int(np.argmax(life.logpdf(ages) - life.logsf(ages)))
-    if shares[peak] > 0.9:
+    age, share = _hazard_peak(fitted)
+    if share > 0.9:
         return (
             "The fitted hazard rises until more than nine in ten have failed. Units wear out, so replacing them "
             "by age may pay, depending on the costs."
         )
-    if shares[peak] < 0.1:
+    if _hazard_falls(fitted):
         return (
             "The fitted hazard peaks before one in ten has failed, and falls from then on. That is no sign of "
-            "wear-out, so replacing by age is unlikely to pay."
+            f"wear-out. {_unseen_wear_out(fitted)}"
         )
     return (
-        f"The fitted hazard rises until an age of about {rounded(ages[peak], 2)}, when {shares[peak]:.0%} have "
-        "failed, and then falls. Replacing by age can pay only before that peak, and only if failures are dear."
+        f"The fitted hazard rises until an age of about {rounded(age, 2)}, when {share:.0%} have "
+        "failed, and then falls. Every lognormal's does, so the fall is no evidence that old units are safe. By "
+        "this fit, replacing by age can pay only before the peak, and only if failures are dear."
     )
 
 
@@ -255,6 +282,8 @@ def _replacement(result: Assessment, planned_cost: float, failure_cost: float) -
             yield "No unit has reached that age, so it is an extrapolation."
     if result.failures < _FEW_FAILURES or (fitted.family == "weibull" and not _hazard_changes(ranking)):
         yield "These data do not settle whether units wear out, so more failures could change this answer."
+    elif plan.saving < _WORTH_SAVING and _hazard_falls(fitted):
+        yield _unseen_wear_out(fitted)
 
 
 def replacement_advice(result: Assessment, planned_cost: float, failure_cost: float) -> str:

@@ -57,7 +57,7 @@ def test_with_no_failures_the_bounds_are_the_binomials():
     ("data", "said", "unsaid"),
     [
         ((weibull(3),), "Units wear out", "Do not rely"),
-        ((weibull(0.7),), "would do harm", "Units wear out"),
+        ((weibull(0.7),), "cannot rule it out among the oldest", "too few"),
         ((weibull(1),), "cannot tell from 1", "first look"),
         ((np.append(weibull(1, 50), weibull(8)),), "Do not rely", "Weibull shape"),
         ((stats.lognorm.ppf(SHARES, 0.3),), "until more than nine in ten", "Weibull shape"),
@@ -93,6 +93,22 @@ def test_a_bathtub_gets_no_advice_on_replacement(seed, watched):
     text = " ".join(findings(result))
     assert "Do not rely" in text and "replacing" not in text
     assert "would mislead" in replacement_advice(result, 100, 1000)
+
+
+@pytest.mark.parametrize("units", [30, 60, 100])  # about half of them fail
+def test_a_bathtub_that_passes_for_early_failures_leaves_replacement_open(units):
+    rng, passed = np.random.default_rng(1), 0
+    for _ in range(25):
+        lives = np.minimum(8000 * rng.weibull(0.4, units), 5000 * rng.weibull(6, units))
+        watched = rng.uniform(2000, 6000, units)
+        result = assess(np.minimum(lives, watched), lives < watched)
+        text, advice = " ".join(findings(result)), " ".join(replacement_advice(result, 100, 1000).split())
+        if "clearly below 1" in text or "no sign of wear-out" in text:
+            passed += 1
+            assert f"{result.failures} failures are too few to rule out wear-out" in text
+        if "no age of replacement" in advice:
+            assert "still open" in advice or "do not settle" in advice
+    assert passed
 
 
 def test_the_peak_of_a_lognormal_hazard_is_reported():
