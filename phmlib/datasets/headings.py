@@ -4,8 +4,9 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Literal
 
+from phmlib.datasets.errors import ReadError
 from phmlib.datasets.numerals import Column, is_number, quoted, value_of
-from phmlib.datasets.status import words
+from phmlib.datasets.status import states_outcomes, words
 
 _AGE = {
     *("age", "ages", "time", "times", "life", "lives", "lifetime", "lifetimes", "duration", "ttf", "runtime"),
@@ -19,8 +20,18 @@ _STATUS = {
 _DETAILS = {"date", "mode", "cause", "id"}  # "Failure date" and "Failure mode" are neither age nor status
 _COUNTS = {"count", "counts", "quantity", "qty", "number of units", "no of units", "number in state"}
 _PERHAPS_COUNTS = {"count", "counts", "quantity", "qty", "n", "units", "number", "num", "freq", "frequency"}
-_NAMES = {"id", "serial", "unit", "item", "part", "specimen", "sample", "asset", "name", "tag", "s n"}
+_NAMES = {
+    *("id", "serial", "unit", "item", "part", "specimen", "sample", "asset", "name", "tag", "s n", "sn"),
+    *("equipment", "machine", "pump", "motor", "engine", "fan", "bearing", "valve", "vehicle", "truck"),
+}
+_GROUPS = {
+    *("site", "plant", "location", "line", "bay", "area", "position", "rig", "batch", "lot", "model"),
+    *("make", "manufacturer", "supplier", "year", "model year", "year built", "year of manufacture"),
+}
+_MEASURES = {"cost", "price", "temp", "temperature", "load", "pressure", "speed", "rpm", "voltage"}
 _RUN = 5  # so many consecutive numbers down a column are labels, and no coincidence of counts
+_YEARS = range(1950, 2100)
+_SERIAL_DIGITS = 5
 _ONE_COLUMN = 'put all the ages in one column, and add a "Status" column that says "failed" or "running"'
 
 
@@ -38,18 +49,41 @@ def names_age(heading: str, given: str | None) -> bool:
     return _mentions(heading, _AGE) if given is None else _same(heading, given)
 
 
+def _is_one_of(heading: str, names: set[str]) -> bool:
+    """The whole heading must match: "Batch" and "Batch no." are labels, but "Batch size" may be a count."""
+    *start, last = words(heading).split() or [""]
+    return words(heading) in names or (last in ("no", "number", "name", "code") and " ".join(start) in names)
+
+
 def _names_a_unit(heading: str) -> bool:
     """Whether it heads serial numbers or the like, as "Unit" and "Part no." do."""
-    *start, last = words(heading).split() or [""]
-    return (
-        last == "id" or words(heading) in _NAMES or (last in ("no", "number") and " ".join(start) in _NAMES)
-    )
+    return words(heading).split()[-1:] == ["id"] or _is_one_of(heading, _NAMES)
+
+
+def _could_be_status(heading: str, column: Column) -> bool:
+    """Any column that we do not understand could mark the survivors. So could the gaps in one that we do."""
+    if states_outcomes(column):
+        return True
+    if _names_a_unit(heading):
+        return len(set(column.values())) == 2 < len(column)  # "Bearing" may head "worn" and "good"
+    return not _is_one_of(heading, _GROUPS) or "" in column.values()
+
+
+def _are_labels(numbers: list[int]) -> bool:
+    """Whether they are years, long serial numbers, or a numbering of the rows, which may have been sorted."""
+    if all(number in _YEARS for number in numbers):
+        return True
+    if len(numbers) < _RUN or len(set(numbers)) < len(numbers):
+        return False
+    digits = {len(str(number)) for number in numbers}
+    run = sorted(numbers) if len(numbers) >= 2 * _RUN else numbers
+    return (len(digits) == 1 and min(digits) >= _SERIAL_DIGITS) or all(b == a + 1 for a, b in pairwise(run))
 
 
 def _could_count(heading: str, column: Column) -> bool:
     """Whether it holds mostly whole numbers, with nothing to show that they are labels or ages."""
     said = words(heading).split()
-    if _names_a_unit(heading) or _DETAILS & set(said):
+    if _names_a_unit(heading) or _is_one_of(heading, _GROUPS) or _DETAILS & set(said):
         return False
     if _mentions(heading, _PERHAPS_COUNTS) or said[:2] in (["no", "of"], ["how", "many"]):
         return True
@@ -57,12 +91,11 @@ def _could_count(heading: str, column: Column) -> bool:
     readings = (
         value_of(cell, ",") if value_of(cell, ".") is None else value_of(cell, ".") for cell in filled
     )
-    whole = [value for value in readings if value is not None and value >= 0 and value % 1 == 0]
-    numbers_the_rows = len(whole) >= _RUN and all(b == a + 1 for a, b in pairwise(whole))
+    whole = [int(value) for value in readings if value is not None and value >= 0 and value % 1 == 0]
     return (
         2 * len(whole) > len(filled)
         and set(whole) != {1}
-        and not (numbers_the_rows or names_age(heading, None))
+        and not (_are_labels(whole) or _mentions(heading, _AGE) or _MEASURES & {*said[:1], *said[-1:]})
     )
 
 
@@ -93,9 +126,9 @@ def choose_columns(
     """The position of each column. One that was not named must be the only one that fits."""
     free = dict(headings)
 
-    def ask(question: str, remedy: str) -> ValueError:
+    def ask(question: str, remedy: str) -> ReadError:
         listed = ", ".join(map(quoted, headings.values()))
-        return ValueError(f"{question} The header, on line {line}, has {listed}. {remedy}")
+        return ReadError(f"{question} The header, on line {line}, has {listed}. {remedy}")
 
     def take(fits: Callable[[str], bool]) -> int | None:
         found = [at for at, heading in free.items() if fits(heading)]
@@ -130,9 +163,8 @@ def choose_columns(
     if count is None:
         count_at = take(lambda heading: words(heading) in _COUNTS)
     if status is None:
-        status_at = take(lambda heading: _mentions(heading, _STATUS))
-        # Any column that we do not understand could be the one that marks the survivors.
-        if status_at is None and not all(map(_names_a_unit, free.values())):
+        status_at = take(lambda heading: _mentions(heading, _STATUS) or words(heading) in ("f s", "f or s"))
+        if status_at is None and any(_could_be_status(heading, columns[at]) for at, heading in free.items()):
             raise ask(
                 "Which column says whether a unit failed?",
                 'Add status="its heading", or status=False if every unit failed.',

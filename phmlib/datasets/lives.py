@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from phmlib.datasets.errors import ReadError
 from phmlib.datasets.headings import choose_columns, names_age
 from phmlib.datasets.numerals import Column, is_number, quoted, read_numbers, refuse
 from phmlib.datasets.sheets import Row, find_header, read_rows
@@ -52,7 +53,7 @@ def _headings(header: Row, body: list[Row]) -> dict[int, str]:
     """The name of each column that has a heading or a value."""
     for row in body:
         if any(cell != "" for cell in row.cells[len(header.cells) :]):
-            raise ValueError(
+            raise ReadError(
                 f"Line {row.line}, {row}, has more cells than the header on line {header.line}. A comma in a "
                 'number may have split it. Correct the line, or add separator=";" (say) or the right header_line.'
             )
@@ -68,11 +69,11 @@ def _header(rows: list[Row], age: str | None, header_line: int | None) -> Row:
     if header is not None:
         return header
     if header_line is not None:
-        raise ValueError(
+        raise ReadError(
             f"Line {header_line!r} is empty or skipped. Give header_line the line of the headings."
         )
     if any(len(row.cells) > 1 for row in rows):
-        raise ValueError(
+        raise ReadError(
             'No row of headings was found. Put one above the data, such as "Age" and "Failed", '
             "or add header_line with its line number."
         )
@@ -83,20 +84,20 @@ def _require_only_units(above: list[Row], header: Row, body: list[Row], age: int
     """Refuse a unit that would be passed over as a title, and a total that would be taken for a unit."""
     for row in above:
         if is_number(row[age]) and (is_number(row.filled[0]) or len(row.filled) >= len(header.filled)):
-            raise ValueError(
+            raise ReadError(
                 f"Line {row.line}, {row}, looks like data, but is above the header on line {header.line}, "
                 f"{header}. Add header_line={header.line} if that is the header; otherwise correct that line."
             )
     for row in body:
         if words(row.filled[0]) in _SUMMARIES:
-            raise ValueError(
+            raise ReadError(
                 f"Line {row.line}, {row}, looks like a summary of other lines. Add skip_lines=[{row.line}]."
             )
 
 
 def _ages(column: Column, heading: str, decimal: str | None) -> Floats:
     for line in (line for line, cell in column.items() if cell == ""):
-        raise ValueError(
+        raise ReadError(
             f"Line {line} has nothing under {quoted(heading)}. If that unit is still working, enter its age so far "
             "there and mark it in a status column, because leaving survivors out makes the life too short. "
             f"If the line is not a unit, add skip_lines=[{line}]."
@@ -152,7 +153,7 @@ def read_lives(
     (70, 12)
     """
     if not isinstance(path, str | PathLike):
-        raise ValueError(
+        raise ReadError(
             f'path must name a file, such as "lives.csv", and is a {type(path).__name__}. '
             "Ages that are already in Python can go straight to fit."
         )
@@ -167,7 +168,7 @@ def read_lives(
         [row for row in kept if row.line > header.line],
     )
     if not body:
-        raise ValueError(f"{quoted(path.name)} has no rows of data. Give a header, then a row for each unit.")
+        raise ReadError(f"{quoted(path.name)} has no rows of data. Give a header, then a row for each unit.")
     headings = _headings(header, body)
     columns = {at: {row.line: row[at] for row in body} for at in headings}
     age_at, status_at, count_at = choose_columns(headings, columns, header.line, age, status, count)
@@ -180,7 +181,7 @@ def read_lives(
         flags = np.array(read_status(columns[status_at], headings[status_at], failed, survived))
         notes.append(f"Status: {quoted(headings[status_at])}, where {_meanings(columns[status_at], flags)}.")
     elif failed is not None or survived is not None:
-        raise ValueError(
+        raise ReadError(
             "failed and survived describe a status column. Name it with status, or leave them out."
         )
     else:
@@ -197,7 +198,7 @@ def read_lives(
             row.line, row[age_at], headings[age_at], "but no life model allows a failure at age zero"
         )
     if not used.any():
-        raise ValueError("Every row has an age or a count of zero. Check that these are the right columns.")
+        raise ReadError("Every row has an age or a count of zero. Check that these are the right columns.")
     notes += [f"Left out, above the header: line {row.line}, {row}." for row in above]
     for reason, left_out in {
         "empty": [row.line for row in rows if not row.filled],

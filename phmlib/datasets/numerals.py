@@ -2,6 +2,8 @@
 
 import re
 
+from phmlib.datasets.errors import ReadError
+
 Cell = str | float  # a workbook's numbers arrive as numbers, and have no notation to settle
 Column = dict[int, Cell]  # by line
 
@@ -39,10 +41,10 @@ def is_number(cell: Cell) -> bool:
     return any(value_of(cell, decimal) is not None for decimal in _NOTATIONS)
 
 
-def refuse(line: int, cell: Cell, heading: str, fault: str) -> ValueError:
+def refuse(line: int, cell: Cell, heading: str, fault: str) -> ReadError:
     """The error for one cell that cannot be used."""
     found = "nothing" if cell == "" else quoted(cell)
-    return ValueError(
+    return ReadError(
         f"Line {line} has {found} under {quoted(heading)}, {fault}. "
         f"Correct it, or leave the line out with skip_lines=[{line}]."
     )
@@ -51,7 +53,7 @@ def refuse(line: int, cell: Cell, heading: str, fault: str) -> ValueError:
 def read_numbers(column: Column, heading: str, decimal: str | None) -> list[float]:
     """A column in one notation. A single 17,5 settles what 1,234 means; without one, `decimal` has to."""
     if decimal not in (None, *_NOTATIONS):
-        raise ValueError(f'decimal must be "." or ",", not {quoted(decimal)}.')
+        raise ReadError(f'decimal must be "." or ",", not {quoted(decimal)}.')
     readings: dict[str, list[float]] = {mark: [] for mark in _NOTATIONS if decimal in (None, mark)}
     settled_by = f'decimal="{decimal}"'
     for line, cell in column.items():
@@ -68,7 +70,7 @@ def read_numbers(column: Column, heading: str, decimal: str | None) -> list[floa
         line, point, comma = next(
             each for each in zip(column, first, *others, strict=True) if each[1] != each[2]
         )
-        raise ValueError(
+        raise ReadError(
             f"Line {line} has {quoted(column[line])} under {quoted(heading)}, which can be read in two ways. "
             f'Add decimal="." if it means {point:g}, or decimal="," if it means {comma:g}.'
         )

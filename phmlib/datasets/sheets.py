@@ -10,6 +10,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
+from phmlib.datasets.errors import ReadError
 from phmlib.datasets.numerals import Cell, is_number, quoted
 
 LARGEST_FILE_MB = 10
@@ -65,7 +66,7 @@ def _split(text: str, separator: str, strict: bool) -> Iterator[Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         if strict:
-            raise ValueError(
+            raise ReadError(
                 f"Line {start} cannot be split into cells ({error}). Look there for a stray quotation mark."
             ) from None
 
@@ -88,16 +89,16 @@ def _text_rows(
     try:
         text = path.read_text(encoding=encoding)
     except UnicodeError:
-        raise ValueError(
+        raise ReadError(
             f'{quoted(path.name)} is not {encoding} text. Save it as .xlsx or as "CSV UTF-8", or add its '
             'encoding: encoding="cp1252" for Western Windows, encoding="utf-16" for Excel\'s "Unicode Text".'
         ) from None
     except (LookupError, TypeError):
-        raise ValueError(f'There is no encoding {quoted(encoding)}. Try "cp1252" or "utf-16".') from None
+        raise ReadError(f'There is no encoding {quoted(encoding)}. Try "cp1252" or "utf-16".') from None
     if declared := re.match(r"sep=(.)$", text, re.MULTILINE):  # a first line that Excel obeys
         separator = separator or declared[1]
     if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
-        raise ValueError(f'separator must be one character, such as ";", not {quoted(separator)}.')
+        raise ReadError(f'separator must be one character, such as ";", not {quoted(separator)}.')
     rows = _split(text, separator or _separator(text, is_age, header_line), strict=True)
     return list(islice(rows, MOST_ROWS + 1))
 
@@ -116,13 +117,13 @@ def _workbook_rows(path: Path, sheet: str | None) -> list[Row]:
             asked = [name for name in names if sheet is None or name.casefold() == str(sheet).casefold()]
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in asked or names]
     except CalamineError as error:
-        raise ValueError(
+        raise ReadError(
             f"{quoted(path.name)} cannot be opened as a workbook ({error}). "
             "Open it in your spreadsheet, and save it again as .xlsx without a password."
         ) from None
     used = [each for each in sheets if each.height]
     if used and (len(used) > 1 or not asked):
-        raise ValueError(
+        raise ReadError(
             f"Which sheet holds the lives? The workbook has {', '.join(quoted(each.name) for each in used)}. "
             'Add sheet="its name".'
         )
@@ -140,7 +141,7 @@ def read_rows(
 ) -> list[Row]:
     """Every row of the file, empty ones included."""
     if not path.is_file():
-        raise ValueError(
+        raise ReadError(
             f"There is no file {str(path)!r}, looking from {Path.cwd()}. "
             "Put it in the notebook's folder, and give its whole name, with the .csv or .xlsx."
         )
@@ -149,11 +150,11 @@ def read_rows(
         'Keep only the columns needed, and merge equal rows under a "Count" column.'
     )
     if path.stat().st_size > LARGEST_FILE_MB * 10**6:
-        raise ValueError(too_large)
+        raise ReadError(too_large)
     if path.suffix.lower() in _WORKBOOKS:
         rows = _workbook_rows(path, sheet)
     else:
         rows = _text_rows(path, encoding, separator, is_age, header_line)
     if len(rows) > MOST_ROWS:
-        raise ValueError(too_large)
+        raise ReadError(too_large)
     return rows

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from phmlib.datasets.errors import ReadError
 from phmlib.datasets.numerals import Cell, Column, is_number, quoted
 
 Values = Cell | Sequence[Cell] | None
@@ -30,6 +31,13 @@ def _key(cell: Cell) -> str:
     """One spelling for each value: yes, TRUE and 1.0 all become "1". A doubtful "failed?" stays apart."""
     text = re.sub(r"[\s_]+|(?<=\w)-", " ", str(cell).casefold()).strip().removeprefix("still ")
     return _FLAGS.get(text, re.sub(r"^(\d+)[.,]0+$", r"\1", text))
+
+
+def states_outcomes(column: Column) -> bool:
+    """Whether the values read like a status. One letter among others, as in sites A, B and C, does not."""
+    keys = set(map(_key, column.values()))
+    known = keys & (_FAILED | _SURVIVED | {"0", "1"})
+    return (known == keys and keys != {"1"}) or any(len(key) > 1 for key in known)
 
 
 def _keys(values: Values) -> set[str]:
@@ -64,7 +72,7 @@ def read_status(column: Column, heading: str, failed: Values, survived: Values) 
     keys = {line: _key(cell) for line, cell in column.items()}
     present, failures, survivors = set(keys.values()), _keys(failed), _keys(survived)
     if both := failures & survivors:
-        raise ValueError(f"{quoted(min(both))} is in both failed and survived. Take it out of one.")
+        raise ReadError(f"{quoted(min(both))} is in both failed and survived. Take it out of one.")
     told = dict.fromkeys(failures, True) | dict.fromkeys(survivors, False)
     meanings = _evident_meanings(heading, column, present)
     if any(meanings.get(key, meaning) != meaning for key, meaning in told.items()):
@@ -78,7 +86,7 @@ def read_status(column: Column, heading: str, failed: Values, survived: Values) 
     for line, key in keys.items():
         if key not in meanings:
             found = list(dict.fromkeys(map(quoted, column.values())))
-            raise ValueError(
+            raise ReadError(
                 f"Line {line} has {quoted(column[line]) if key else 'nothing'} under {quoted(heading)}. Did that "
                 f"unit fail? The column holds {', '.join(found[:10])}{', ...' * (len(found) > 10)}. "
                 f"Add failed={column[line]!r:.62} if this value means a failure, or survived={column[line]!r:.62} "

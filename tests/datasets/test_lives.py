@@ -76,7 +76,13 @@ def test_the_same_two_units_however_written(read, text, options):
 
 @pytest.mark.parametrize(
     "text",
-    ["17.5\n1200", "Bearings\nL\n17,5\n1200,0", "Rig 2, May\nLife\n17,5\n1200", "ID,Life\n1,17.5\n2,1200"],
+    [
+        "Site name,Year,Life\nC,2019,17.5\nYork,2021,1200",
+        "17.5\n1200",
+        "Bearings\nL\n17,5\n1200,0",
+        "Rig 2, May\nLife\n17,5\n1200",
+        "ID,Life\n1,17.5\n2,1200",
+    ],
 )
 def test_with_no_status_every_unit_failed_and_the_notes_say_so(read, text):
     lives = read(text)
@@ -99,6 +105,12 @@ def test_with_no_status_every_unit_failed_and_the_notes_say_so(read, text):
         ("Age,Status\n5,1", {"failed": 1, "survived": 1}, "both"),
         ("Age\n5", {"failed": 1}, "status column"),
         ("Age,Ausfall\n5,1\n6,0", {}, "Which column says.*status=False"),
+        ("Age,Location\n5,scrap\n6,in service", {}, "Which column says"),
+        ("Age,Bearing\n5,worn\n6,good\n7,worn", {}, "Which column says"),
+        ("Age,Position\n5,1\n6,0", {}, "Which column says"),
+        ("Age,Year\n5,2021\n6,", {}, "Which column says"),
+        ("Age,Pump\n5,failed\n6,running", {}, "Which column says"),
+        ("Age,Failed,Lamps\n5,1,1200\n6,0,3400", {}, "count='Lamps'"),
         ("Life, h\n17,88\n28,92", {}, "Which column"),
         ("Age,Failed,Censored\n5,1,0", {}, "Which column says"),
         ("Hours,Cycles,Failed\n5,50,1", {}, "Which column holds the ages.*'Hours', 'Cycles'"),
@@ -131,11 +143,13 @@ def test_doubt_and_damage_are_refused(read, text, options, message):
         read(text, **options)
 
 
-@pytest.mark.parametrize("heading", ["No. of pumps", "How many", "Pumps", "Anzahl", "Fleet (pcs)"])
+@pytest.mark.parametrize(
+    "heading", ["No. of pumps", "How many", "Pumps", "Anzahl", "Fleet (pcs)", "Batch size", "Installed"]
+)
 @pytest.mark.parametrize("last", ["30", "1 200", ""])
 def test_a_column_that_could_be_a_count_is_never_passed_over(read, heading, last):
-    text = f"Age;Status;Bay;{heading}\n700;failed;4;1\n2600;failed;4;2\n1500;running;7;{last}"
-    with pytest.raises(ValueError, match=f"count='Bay' or count='{re.escape(heading)}'"):
+    text = f"Age;Status;Spares;{heading}\n700;failed;4;1\n2600;failed;4;2\n1500;running;7;{last}"
+    with pytest.raises(ValueError, match=f"count='Spares' or count='{re.escape(heading)}'"):
         read(text)
     assert read(text, count=False).counts.sum() == 3
     if last:
@@ -151,11 +165,29 @@ def test_a_column_that_could_be_a_count_is_never_passed_over(read, heading, last
         ("Load", "1.5 2.25 3 0.5 1.1"),
         ("Site", "A B 4 C A"),
         ("Pumps", "1 1 1 1 1"),
+        ("Installed", "2019 2021 2019 2016 2023"),
+        ("Work order", "481220 390017 481305 512998 402761"),
+        ("Motor", "7 3 90 4 12"),
+        ("Site", "1 2 1 3 2"),
+        ("Batch no.", "1 2 1 3 2"),
+        ("Temp (C)", "60 75 60 80 55"),
+        ("Repair cost", "200 350 0 0 410"),
     ],
 )
 def test_labels_and_measurements_raise_no_question(read, heading, cells):
     rows = "".join(f"\n50,failed,{cell}" for cell in cells.split())
     assert read(f"Age,Status,{heading}{rows}").counts.sum() == 5
+
+
+def test_a_numbering_of_the_rows_is_known_after_sorting(read):
+    rows = "".join(f"\n{number},50,F" for number in [4, 9, 1, 7, 10, 2, 6, 3, 8, 5])
+    assert read(f"Nr,Age,F/S{rows}").counts.sum() == 10
+
+
+def test_a_question_is_shown_without_a_traceback():
+    with pytest.raises(ValueError, match="Did that unit fail") as question:
+        read_lives(SAMPLES / "insulation.xlsx")
+    assert question.value._render_traceback_()[1:] == [str(question.value)]
 
 
 @pytest.mark.parametrize(
