@@ -144,6 +144,8 @@ tutor = Tutor(
         name="to_millimetres",
         key=lambda b0, b1, log_size: (b0 - b1 * np.log(25.4), b1) if log_size else (b0, b1 / 25.4),
         parts=["intercept", "slope"],
+        rtol=1e-3,  # for ln(25.4) or 1 / 25.4 typed to four digits
+        atol=2e-3,
         cases=[
             Case(intercept=-5.0, slope=40.0, log_size=False),
             Case(intercept=9.0, slope=3.5, log_size=True),
