@@ -4,21 +4,18 @@ from collections.abc import Iterator
 from textwrap import fill
 
 import numpy as np
-from scipy import special
 
 from phmlib.assessment import CLEAR_LEAD, Assessment, rounded
 from phmlib.fitting.b_lives import BLife, b_life
 from phmlib.fitting.estimate import Fit
+from phmlib.fitting.misfit import FEW_FAILURES, misses_the_data
 from phmlib.fitting.observations import Observations
 from phmlib.fitting.ranking import Ranking
 from phmlib.intervals import z_critical
-from phmlib.nonparametric import kaplan_meier
 from phmlib.replacement import age_replacement
 from phmlib.validation import as_positive, require_kind
 
-_FEW_FAILURES = 10
 _FAILURES_TO_SHOW_BATHTUB = 100  # with fewer, one whose oldest units survive can pass the tests of fit
-_SPANS = 5  # of age, in which to compare the failures with the fit
 _WORTH_SAVING = 0.01
 _UNITS_TO_SHOW_B10 = 29  # the fewest n for which 0.9^n is below 0.05
 
@@ -155,43 +152,9 @@ def _lognormal_ageing(fitted: Fit) -> str:
     )
 
 
-def _leaves_the_band(fitted: Fit) -> bool:
-    """Whether the curve passes wholly above or below some step of a Kaplan-Meier band.
-
-    The band is a wide one because every step is another chance of a false alarm.
-    """
-    data = fitted.data
-    steps = kaplan_meier(data.values, data.failed, counts=data.counts, confidence=0.9999)
-    curve = fitted.distribution.sf(steps.ages)
-    return bool(((curve < steps.lower) | (curve > np.append(1, steps.upper)[:-1])).any())
-
-
-def _misplaces_the_failures(fitted: Fit) -> bool:
-    """Whether the failures in a few spans of age differ, at the 5% level, from what the fitted hazard expects.
-
-    This finds a bathtub in far fewer failures than the band does. A unit is expected to add -ln R to the count,
-    at the age to which it was watched. The statistic is twice the gain in ln L from giving each span its own
-    multiple of the hazard. Fitting has used up at least one degree of freedom, so the test errs toward silence.
-    """
-    data = fitted.data
-    units, failures = data.weighted(np.ones(data.size)), data.weighted(data.failed)
-    cuts = np.quantile(data.values, np.arange(1, _SPANS) / _SPANS, weights=failures, method="inverted_cdf")
-    ends = np.append(np.unique(cuts[cuts < data.values[data.failed].max()]), data.values.max())
-    if data.failures < _FEW_FAILURES or ends.size < 2:
-        return False
-    seen = [failures[data.values <= end].sum() for end in ends]
-    expected = [-np.sum(units * fitted.distribution.logsf(np.minimum(data.values, end))) for end in ends]
-    statistic = 2 * special.kl_div(np.diff(seen, prepend=0), np.diff(expected, prepend=0)).sum()
-    return bool(special.chdtrc(ends.size - 1, statistic) < 0.05)
-
-
-def _misses_the_data(fitted: Fit) -> bool:
-    return _misplaces_the_failures(fitted) or _leaves_the_band(fitted)
-
-
 def _cautions(result: Assessment, b10: BLife) -> Iterator[str]:
     failures, oldest = result.data.values[result.data.failed], result.data.values.max()
-    if result.failures < _FEW_FAILURES:
+    if result.failures < FEW_FAILURES:
         yield (
             f"With only {result.failures} failure{'s' * (result.failures > 1)}, treat all this as a first look. "
             "The interval may miss more often than one time in twenty, and the data can say little about the "
@@ -230,7 +193,7 @@ def findings(result: Assessment) -> Iterator[str]:
         yield _without_spread(result.data) if result.failures else _without_failures(result.data)
     else:
         yield _answer(fitted, b10)
-        if _misses_the_data(fitted):
+        if misses_the_data(fitted):
             yield (
                 f"Do not rely on that yet: the {_name(fitted.family)} misses the data by more than chance "
                 "explains, so it cannot say whether units wear out. Look for a bend in the plot, which may mean "
@@ -238,7 +201,7 @@ def findings(result: Assessment) -> Iterator[str]:
                 "ages among the descriptors."
             )
         else:
-            if result.failures >= _FEW_FAILURES:
+            if result.failures >= FEW_FAILURES:
                 yield _weibull_ageing(ranking) if fitted.family == "weibull" else _lognormal_ageing(fitted)
             yield from _rivals(ranking, fitted, b10)
         yield from _cautions(result, b10)
@@ -265,7 +228,7 @@ def _replacement(result: Assessment, planned_cost: float, failure_cost: float) -
         yield "These data allow no fit, so no age of replacement can be priced."
         return
     family = _name(fitted.family)
-    if _misses_the_data(fitted):
+    if misses_the_data(fitted):
         yield f"The {family} misses the data, so a cost worked out from it would mislead. See the reading."
         return
     with np.errstate(over="ignore"):  # at a tiny enough age, the cost rate is as good as infinite
@@ -280,7 +243,7 @@ def _replacement(result: Assessment, planned_cost: float, failure_cost: float) -
         )
         if plan.age > result.data.values.max():
             yield "No unit has reached that age, so it is an extrapolation."
-    if result.failures < _FEW_FAILURES or (fitted.family == "weibull" and not _hazard_changes(ranking)):
+    if result.failures < FEW_FAILURES or (fitted.family == "weibull" and not _hazard_changes(ranking)):
         yield "These data do not settle whether units wear out, so more failures could change this answer."
     elif plan.saving < _WORTH_SAVING and _hazard_falls(fitted):
         yield _unseen_wear_out(fitted)
