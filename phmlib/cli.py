@@ -157,7 +157,7 @@ def due(assignment: str, when: str, student: str | None) -> None:
 @click.argument("assignment")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 def collect(assignment: str, path: Path) -> None:
-    """Take in an LMS zip, or a folder of students' work."""
+    """Take in an LMS zip, a folder of students' work, or a notebook."""
     from phmlib.classroom.lms.collect import collect as take_in
 
     done = take_in(_assignment(assignment), path)
@@ -196,7 +196,10 @@ def grade(assignments: tuple[str, ...], force: bool, workers: int | None, trust_
             grader.trust_submissions |= trust_submissions
             if students := batch.students_to_grade(grader, force=force):
                 grader.require_confinement()
-                with_progress(batch.grade(grader, students, workers), len(students), name)
+                try:
+                    with_progress(batch.grade(grader, students, workers), len(students), name)
+                except KeyboardInterrupt:
+                    raise CourseError("Stopped. What was graded is kept; run `phm grade` to go on.") from None
             print_report(name, len(students), publish(grader))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -96,11 +97,18 @@ def print_export(done: "Exported", path: Path) -> None:
     say(f"Wrote {done.written} grades to {nearby(path)}")
     for note in done.notes:
         say(f"  {note}")
+    by_reason = defaultdict(list)
     for student, reason in done.without_score:
-        say(f"  No grade written for {student}: {reason}", "yellow")
+        by_reason[reason].append(student)
+    for reason, students in by_reason.items():
+        say(f"  No grade written for {', '.join(students)}: {reason}", "yellow")
     if done.to_mark:
         say(
             f"  No grade written for {len(done.to_mark)} with answers still to mark: {', '.join(done.to_mark)}",
             "yellow",
         )
         say("  Mark them in formgrader, or pass --partial to export the points so far.", "yellow")
+        say(
+            "  If the work or its points changed after you marked it, change the mark or press Resolve.",
+            "yellow",
+        )

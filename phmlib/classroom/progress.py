@@ -73,6 +73,8 @@ def _standing(test: Cell, outcome: Outcome, error_in_answer: str) -> Standing:
     name = exercise_name(test)
     if passed(test, outcome):
         return Standing(name, State.RIGHT)
+    if any(error.startswith("NotImplementedError") for error in (error_in_answer, _error_in(outcome))):
+        return Standing(name, State.NOT_ATTEMPTED)  # nbgrader's own blank
     if error_in_answer and outcome.verdict.get("state") == State.NOT_ATTEMPTED:
         return Standing(name, State.WRONG, f"Your answer's cell stops with {error_in_answer}")
     if outcome.verdict:
@@ -88,7 +90,8 @@ def _read_run(cells: list[Cell], outcomes: list[Outcome]) -> tuple[list[Standing
             standings.append(_standing(cell, outcome, error_in_answer))
             error_in_answer = ""
         elif error := _error_in(outcome):
-            errors.append(f"The cell `{cell['source'].strip().splitlines()[0][:60]}` stops: {error}")
+            if not error.startswith("NotImplementedError"):
+                errors.append(f"The cell `{cell['source'].strip().splitlines()[0][:60]}` stops: {error}")
             error_in_answer = error if is_answer(cell) else error_in_answer
     return standings, errors
 

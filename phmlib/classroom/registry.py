@@ -42,6 +42,12 @@ def add_blank_marks(database: Any, submitted: Any, cells: list[Any]) -> None:
             database.add(api.Comment(cell_id=cell.id, notebook=submitted))
 
 
+def _flag_manual_marks(database: Any, cell: Any) -> None:
+    """A mark that was given out of another maximum needs another look."""
+    for grade in database.query(api.Grade).filter_by(cell_id=cell.id):
+        grade.needs_manual_grade |= grade.manual_score is not None
+
+
 def _remove(database: Any, record: Any) -> None:
     if not isinstance(record, api.SourceCell):
         grades = database.query(api.Grade).filter_by(cell_id=record.id).all()
@@ -76,6 +82,8 @@ def register(gradebook: Any, assignment_name: str, name: str, notebook: Notebook
     added = []
     for (kind, cell_name), fields in _wanted_records(notebook).items():
         if record := existing.pop((kind, cell_name), None):
+            if "max_score" in fields and fields["max_score"] != record.max_score:
+                _flag_manual_marks(database, record)
             for field, value in fields.items():
                 setattr(record, field, value)
         else:

@@ -167,6 +167,10 @@ class _Rebuild:
                 self.repairs.append(f"{_describe(cell)} had been changed to {theirs['cell_type']}")
         if is_answer(cell) and cell["cell_type"] == "markdown":
             self._gather_prose(cell, slot, following)
+        if slot not in self.chosen and is_answer(cell) and cell["source"] == self.released[slot]["source"]:
+            self.doubts.append(
+                f"{_describe(cell)} counts as blank: it was deleted, or the handout is an older one"
+            )
         return cell
 
     def _is_older_release(self, slot: int) -> bool:

@@ -101,7 +101,7 @@ def test_a_lesson_a_slider_a_wrong_answer_and_a_right_one(page, serving, tmp_pat
         expect(feedback).to_contain_text("Turn the comparison round")
         expect(feedback).not_to_contain_text("Traceback")
         snapshot(page, "feedback")
-        answer(page, "share_below_mean = np.mean(intervals < phmlib.describe(intervals).mean)")
+        answer(page, "share_below_mean = phmlib.ecdf(intervals, intervals.mean())")
         expect(feedback).to_contain_text("here it is the answer key")
         answer(page, "share_below_mean = np.mean(intervals < intervals.mean())")
         expect(feedback).to_contain_text("Correct.")

@@ -47,7 +47,10 @@ def set_due_date(assignment: Assignment, when: str, student: str | None = None) 
                 "An extension needs a due date for the class. Set that first, without --student."
             )
         elif student not in {*assignment.students(), *(known.id for known in gradebook.students)}:
-            raise CourseError(f"There is no student {student!r}. Use the name of their folder in submitted/.")
+            raise CourseError(
+                f"There is no student {student!r}. Use the name of their folder in submitted/. If they have "
+                "handed in nothing yet, set the extension after you collect: it counts just the same."
+            )
         else:
             submission = submission_of(gradebook.db, assignment.name, student)
             submission.extension = due.replace(tzinfo=None) - entry.duedate

@@ -31,7 +31,8 @@ def _explain(item: Item, outcome: Outcome, error_in_answer: str) -> None:
     error = _error_in(outcome)
     is_blank = outcome.verdict.get("state") == State.NOT_ATTEMPTED or error == "NotImplementedError"
     if outcome.stopped:
-        item.mistake, item.advice = "passed a limit", f"The test {outcome.stopped[:80]}."
+        item.mistake = "too slow or too large"
+        item.advice = f"The test {outcome.stopped[:80]}. Look for a loop that never ends, or a huge array."
     elif error_in_answer and (is_blank or error == "NameError"):
         item.mistake, item.advice = (
             "stopped with an error",

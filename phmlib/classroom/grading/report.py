@@ -76,7 +76,8 @@ class Report:
         top = math.floor(max(self.possible, *self.totals))
         width = math.ceil((top + 1) / _MOST_BANDS)
         counts = Counter(max(0, math.floor(total + 1e-9)) // width for total in self.totals)
-        return {
-            f"{band * width}" + (f" to {min(top, (band + 1) * width - 1)}" if width > 1 else ""): counts[band]
-            for band in reversed(range(top // width + 1))
-        }
+        bands = {}
+        for band in reversed(range(top // width + 1)):
+            low, high = band * width, min(top, (band + 1) * width - 1)
+            bands[f"{low} to {high}" if high > low else f"{low}"] = counts[band]
+        return bands

@@ -9,8 +9,10 @@ from typing import Any
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 
+from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.grader import Grader
 from phmlib.classroom.grading.records import Item, read_record
+from phmlib.classroom.grading.submission import TIMESTAMP
 from phmlib.classroom.lms.origins import Origin, read_origins
 from phmlib.classroom.notebooks import grade_id
 from phmlib.classroom.scoring import points_possible
@@ -113,6 +115,16 @@ class _Ledger:
         return Mark(item, possible, points, by_hand, by_hand and flagged, [text for text in comments if text])
 
 
+def _doubts_about_time(assignment: Assignment, result: Result) -> Iterator[str]:
+    folder = assignment.folder("submitted", result.student)
+    if (folder / TIMESTAMP).exists():
+        return
+    if (folder.parent / TIMESTAMP).exists():
+        yield f"their {TIMESTAMP} is not used until it is moved into their folder {assignment.name}"
+    elif result.origin and result.origin.late:
+        yield "the LMS marked it late but gave no time, so no penalty is applied here"
+
+
 def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
     """Everyone's results, or one student's. Late penalties are worked out afresh, on the whole score."""
     assignment = grader.assignment
@@ -150,7 +162,6 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
                     entry.late_submission_penalty = result.penalties[name] or None
                     result.repairs += record.repairs
                     result.doubts += record.doubts
-            if result.origin and result.origin.late and not result.seconds_late:
-                result.doubts.append("the LMS marked it late but gave no time, so no penalty is applied here")
+            result.doubts += _doubts_about_time(assignment, result)
             yield Result(who, result.origin, not_graded=result.not_graded) if result.not_graded else result
         gradebook.db.commit()

@@ -1,5 +1,6 @@
 """Finds the work in a student's folder, whatever the files are called."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -101,7 +102,7 @@ def _choose(name: str, template: Template, copies: list[_Copy], unreadable: list
             f"graded {best.file}, which has the most work, and not {', '.join(str(c.file) for c in others)}"
         )
         (doubts if rivals else repairs).append(choice)
-    elif best.file != Path(f"{name}.ipynb"):
+    elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", str(best.file)):  # Canvas numbers each upload
         repairs.append(f"found under the name {best.file}")
     return Work(best.notebook, best.file, repairs, doubts)
 

@@ -5,19 +5,14 @@ import shutil
 import tempfile
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from io import BytesIO
 from itertools import count
-from pathlib import Path, PurePosixPath
-from zipfile import ZipFile
+from pathlib import Path
 
 from phmlib.classroom import CourseError
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.submission import (
-    BOOKKEEPING,
-    REFUSED,
     TIMESTAMP,
     find_work,
     fingerprint,
@@ -27,20 +22,16 @@ from phmlib.classroom.grading.submission import (
 )
 from phmlib.classroom.lms.download import (
     ESCAPES,
-    ZIP_ERRORS,
-    Entry,
     open_download,
-    within_limits,
-    zip_entries,
 )
-from phmlib.classroom.lms.naming import Placed, place
+from phmlib.classroom.lms.naming import place
 from phmlib.classroom.lms.origins import Origin, read_origins, write_origins
+from phmlib.classroom.lms.unpacking import Files, notebooks_among, unpack
 from phmlib.classroom.notebooks import write_whole
 from phmlib.classroom.rehearsal import is_simulated, require_real_class
+from phmlib.classroom.repair import SAME_ASSIGNMENT, resemblance
 
-LARGEST_INNER_ZIP_MB = 200  # unpacked
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
-_Files = list[tuple[Placed, Entry]]
 
 
 @dataclass
@@ -91,56 +82,37 @@ def _student_ids(found: list[Origin], known: dict[str, Origin]) -> dict[tuple[st
     return ids
 
 
-def _contents(name: PurePosixPath, entry: Entry) -> Iterator[tuple[PurePosixPath, bytes | str]]:
-    """The file, or the files in it if the student zipped their work; text stands for a refusal."""
-    try:
-        if entry.problem:
-            yield name, f"{name} {entry.problem}"
-        elif name.suffix.lower() != ".zip":
-            yield name, entry.read()
-        else:
-            with ZipFile(BytesIO(entry.read())) as archive:
-                for inner in within_limits(zip_entries(archive), name.name, LARGEST_INNER_ZIP_MB * 2**20):
-                    yield (
-                        (name, f"{inner.path} {inner.problem}")
-                        if inner.problem
-                        else (inner.path, inner.read())
-                    )
-    except CourseError as error:
-        yield name, str(error).partition(". ")[0]
-    except ZIP_ERRORS:
-        yield name, f"{name} could not be unpacked"
+def _other_assignment(assignment: Assignment, files: Files) -> str | None:
+    """If these are notebooks of something else, its name, or "" if they do not say. Otherwise None."""
+    other = None
+    for notebook in notebooks_among(files):
+        if notebook is None or any(
+            resemblance(template, notebook) >= SAME_ASSIGNMENT for template in assignment.templates.values()
+        ):
+            return None
+        note = notebook["metadata"].get("phm")
+        other = other or (str(note.get("assignment", "")) if isinstance(note, dict) else "")
+    return other
 
 
-def _unpack(files: _Files, folder: Path) -> list[str]:
-    """Write one attempt's files into `folder`. Returns what had to be refused."""
-    refusals = []
-    for name, content in (
-        pair for placed, entry in files if placed.file for pair in _contents(placed.file, entry)
-    ):
-        name = PurePosixPath(
-            *(part.replace(":", "-").lstrip(".") or "file" for part in name.parts or ["file"])
+def _require_right_download(assignment: Assignment, download: Path, others: list[str | None]) -> None:
+    """Every LMS download has much the same name, and the wrong one would displace work that has been marked."""
+    names = Counter(name for name in others if name is not None)
+    if 2 * names.total() > len(others):
+        known = assignment.course.assignments()
+        guess = next((name for name, _ in names.most_common() if name in known), None)
+        raise CourseError(
+            f"{download.name} does not look like {assignment.name}: {names.total()} of its {len(others)} "
+            f"student(s) handed in {guess or 'some other notebook'}. Nothing was collected. Check the download "
+            "and the name. If both are right, unzip it, remove that work, and collect the folder."
         )
-        if isinstance(content, str):
-            refusals.append(content)
-            if name.suffix.lower() in (".ipynb", ".zip"):  # so that an earlier score cannot stand in for it
-                note = f"{content}. Ask for the notebook alone, with its outputs cleared."
-                write_whole(folder / f"{name.stem[:100]}.ipynb{REFUSED}", note.encode(errors="replace"))
-        elif name.name not in BOOKKEEPING:  # a student does not get to say when they handed in
-            options = (name if n == 0 else name.with_stem(f"{name.stem} ({n})") for n in count())
-            try:
-                write_whole(
-                    next(folder / option for option in options if not (folder / option).exists()), content
-                )
-            except (FileExistsError, NotADirectoryError):
-                refusals.append(f"{name} is in a folder that has the name of a file")
-    # A folder that holds everything is only packaging, and would come between the notebook and its data.
-    while len(inside := list(folder.iterdir())) == 1 and inside[0].is_dir():
-        wrapper = inside[0].rename(folder / ".wrapper")
-        for path in wrapper.iterdir():
-            path.rename(folder / path.name)
-        wrapper.rmdir()
-    return refusals
+
+
+def _has_usable_work(assignment: Assignment, student: str) -> bool:
+    try:
+        return bool(find_work(assignment, assignment.folder("submitted", student)))
+    except CourseError:
+        return False
 
 
 def _ready(assignment: Assignment, attempt: Path, current: Path) -> list[str]:
@@ -184,7 +156,7 @@ def _adopt(assignment: Assignment, student: str, attempt: Path, is_older: bool) 
 
 
 def _take(
-    assignment: Assignment, student: str, files: _Files, before: Origin | None, done: Collected
+    assignment: Assignment, student: str, files: Files, before: Origin | None, done: Collected
 ) -> Origin:
     """Take in one student's attempts, oldest first, and return their origin as it now stands.
 
@@ -198,7 +170,7 @@ def _take(
     for time in sorted({placed.time for placed, _ in files}, key=lambda time: time or _LONG_AGO):
         with tempfile.TemporaryDirectory(dir=assignment.course.root, prefix=".") as staging:
             (attempt := Path(staging, "attempt")).mkdir()
-            problems = _unpack([(placed, entry) for placed, entry in files if placed.time == time], attempt)
+            problems = unpack([(placed, entry) for placed, entry in files if placed.time == time], attempt)
             if time:
                 (attempt / TIMESTAMP).write_text(f"{time:%Y-%m-%d %H:%M:%S} UTC")
             upload = f"{fingerprint(attempt)}-{origin.serial}"
@@ -216,7 +188,7 @@ def _take(
 
 
 def collect(assignment: Assignment, download: Path) -> Collected:
-    """Take in a Canvas, Moodle or Blackboard zip, or a plain folder or zip of students' work."""
+    """Take in a Canvas, Moodle or Blackboard zip, a plain folder or zip of students' work, or one notebook."""
     course, done = assignment.course, Collected()
     require_real_class(course)
     known = read_origins(course, assignment.name)
@@ -230,15 +202,22 @@ def collect(assignment: Assignment, download: Path) -> Collected:
                 "folder for each student, or a notebook named after each."
             )
         ids = _student_ids([placed.origin for placed in places if placed], known)
-        by_student: dict[str, _Files] = defaultdict(list)
+        by_student: dict[str, Files] = defaultdict(list)
         for placed, entry in zip(places, entries, strict=True):
             if placed:
                 by_student[ids[placed.origin.lms, placed.origin.key]].append((placed, entry))
             else:
                 done.problems.append(f"{entry.path}: its name does not say whose it is")
+        others = {student: _other_assignment(assignment, files) for student, files in by_student.items()}
+        _require_right_download(assignment, download, list(others.values()))
         try:
             for student, files in by_student.items():
-                known[student] = _take(assignment, student, files, known.get(student), done)
+                if others[student] is not None and _has_usable_work(assignment, student):
+                    done.problems.append(
+                        f"{student}: handed in some other notebook; their earlier work stands"
+                    )
+                else:
+                    known[student] = _take(assignment, student, files, known.get(student), done)
         finally:
             write_origins(course, assignment.name, known)
     return done

@@ -81,10 +81,14 @@ def _folder_entries(folder: Path) -> Iterator[Entry | None]:
 
 @contextmanager
 def open_download(path: Path) -> Iterator[list[Entry]]:
-    """The files in a zip or a folder, readable until the block ends."""
+    """The files in a zip or a folder, or a lone notebook, readable until the block ends."""
     most_bytes = LARGEST_DOWNLOAD_GB * 2**30
     if path.is_dir():
         yield within_limits(_folder_entries(path), path.name, most_bytes)
+        return
+    if path.suffix.lower() == ".ipynb":
+        entry = _entry(path.name, path.stat().st_size, path.read_bytes, is_link=False)
+        yield within_limits(iter([entry]), path.name, most_bytes)
         return
     try:
         archive = ZipFile(path)

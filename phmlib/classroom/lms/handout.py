@@ -14,6 +14,14 @@ from phmlib.classroom.workspace import HANDOUT_MARK
 _SOLUTION_LINK = re.compile(rb"\[([^\]\n]*)\]\((?:\.\./)+solutions/[^)\n]*\)")
 
 
+def _title(names: list[str], lessons: list[str]) -> str:
+    if len(names) < 2:
+        return names[0] if names else "course"
+    if any(lessons[start : start + len(names)] == names for start in range(len(lessons))):
+        return f"{names[0]}-to-{names[-1]}"
+    return f"{names[0]}-and-{names[1]}" if len(names) == 2 else f"{names[0]}-and-{len(names) - 1}-more"
+
+
 def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
     """Write the zip, from `source/` as it stands, and return its path.
 
@@ -46,7 +54,6 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
             entry = ZipInfo(name)  # with no date, so that the same handout is the same file
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, content, ZIP_DEFLATED)
-    title = "course" if not wanted else names[0] if len(names) == 1 else f"{names[0]}-to-{names[-1]}"
-    path = course.root / "handouts" / f"{title}.zip"
+    path = course.root / "handouts" / f"{_title(names, list(lessons))}.zip"
     write_whole(path, packed.getvalue())
     return path

@@ -87,6 +87,26 @@ def test_a_test_can_be_corrected_added_or_removed_after_grading(course, work):
         grade(course, PLAIN)
 
 
+def test_a_manual_mark_waits_for_another_look_when_its_maximum_changes(course, work):
+    (path,) = course.source_notebooks(PLAIN)
+    source = read_notebook(path)
+    cell_named(source, "why")["metadata"]["nbgrader"]["points"] = 8
+    save(source, path)
+    grade(course, PLAIN)
+    assert (totals(course)["ada"], standing(course, PLAIN)["ada"].to_mark) == (6, 1)
+    mark_by_hand(course, "ada", "why", 6, assignment=PLAIN)
+    assert (totals(course)["ada"], standing(course, PLAIN)["ada"].to_mark) == (9, 0)
+
+
+def test_a_missing_answer_and_a_misplaced_timestamp_are_worth_a_look(course, work):
+    work["cells"].remove(cell_named(work, "why"))
+    hand_in(course, "cy", work, PLAIN)
+    (course.submitted / "cy/timestamp.txt").write_text("2027-02-02 13:00:00 UTC")
+    grade(course, PLAIN)
+    missing, misplaced = standing(course, PLAIN)["cy"].doubts
+    assert "'why' counts as blank" in missing and "moved into their folder plain" in misplaced
+
+
 @pytest.mark.parametrize(
     ("ending", "points"),
     [(None, 2), (True, 2), (1.5, 1.5), (9.0, 2), (0.0, 0), (False, 0), (float("nan"), 0), (-1.0, 0)],

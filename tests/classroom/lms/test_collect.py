@@ -130,6 +130,27 @@ def test_blackboards_latest_attempt_counts_and_its_time_is_read(assignment):
     assert len(list(assignment.course.root.glob("attempts/ana/*/*"))) == 1
 
 
+def test_the_wrong_download_is_refused_and_one_wrong_upload_displaces_nothing(assignment):
+    other = notebook_bytes(blank("03a-normal"))
+    (assignment.course.source / "03a-normal").mkdir()
+    (assignment.course.source / "03a-normal/03a-exercises.ipynb").write_bytes(other)
+    take(assignment, {"ana_1_10_a.ipynb": WORK})
+    wrong = {"ana_1_20_a.ipynb": other, "bo_2_21_a.zip": zipped({"a.ipynb": other}), "cy_3_22_a.ipynb": WORK}
+    with pytest.raises(CourseError, match=r"2 of its 3 student\(s\) handed in 03a-normal"):
+        take(assignment, wrong)
+    assert assignment.students() == ["ana_1"]
+    done = take(assignment, {"ana_1_12_a.ipynb": other, "bo_2_11_a.ipynb": WORK})
+    assert done.problems == ["ana_1: handed in some other notebook; their earlier work stands"]
+    assert work_of(assignment, "ana_1") == work_of(assignment, "bo_2") == WORK
+
+
+def test_one_emailed_notebook_can_be_collected(assignment, tmp_path):
+    take(assignment, {"ana_1_10_a.ipynb": BLANK})
+    (tmp_path / "ana_1.ipynb").write_bytes(WORK)
+    assert collect(assignment, tmp_path / "ana_1.ipynb").updated == ["ana_1"]
+    assert work_of(assignment, "ana_1") == WORK
+
+
 def test_what_cannot_be_placed_is_listed(assignment):
     done = take(assignment, {"ana_1_10_a.ipynb": WORK, "bo_2_11_essay.pdf": b"%PDF", "stray.ipynb": WORK})
     assert done.problems[0].startswith("stray.ipynb") and "bo_2: No file is a copy" in done.problems[1]
