@@ -86,28 +86,28 @@ AMPS, VOLTS = np.arange(1.0, 6), np.array([4.06, 3.99, 3.96, 3.89, 3.85])
 
 def _readings(line: Axes, bowl: Axes) -> None:
     line.plot(AMPS, VOLTS, "o", color=BLUE, label="Reading")
-    a, b = np.meshgrid(np.linspace(4.04, 4.16, 61), np.linspace(-0.065, -0.035, 61))
-    squares = sum((volts - a - b * amps) ** 2 for amps, volts in zip(AMPS, VOLTS, strict=True))
-    rings = bowl.contour(a, b, squares, levels=[0.0006, 0.002, 0.008, 0.025], colors=GREY, linewidths=1)
+    b0, b1 = np.meshgrid(np.linspace(4.04, 4.16, 61), np.linspace(-0.065, -0.035, 61))
+    squares = sum((volts - b0 - b1 * amps) ** 2 for amps, volts in zip(AMPS, VOLTS, strict=True))
+    rings = bowl.contour(b0, b1, squares, levels=[0.0006, 0.002, 0.008, 0.025], colors=GREY, linewidths=1)
     bowl.clabel(rings, fmt="%g", fontsize=8)
 
 
 @figure(
     Panel("Current (A)", "Voltage (V)", xlim=(0, 5.5), ylim=(3.72, 4.17)),
-    Panel("Intercept a (V)", "Slope b (V per A)", xlim=(4.04, 4.16), ylim=(-0.065, -0.035), title="Q (V²)"),
+    Panel("Intercept (V)", "Slope (V per A)", xlim=(4.04, 4.16), ylim=(-0.065, -0.035), title="Q (V²)"),
     alt="Five readings and a movable line, with the residuals drawn in. Beside them, the contours of the "
     "sum of squares are long, tilted ellipses.",
     controls={
-        "a": slider("Intercept a (V)", 4.06, 4.15, step=0.002, start=4.08),
-        "b": slider("Slope b (V per A)", -0.06, -0.04, step=0.001, start=-0.04),
+        "b0": slider("Intercept (V)", 4.06, 4.15, step=0.002, start=4.08),
+        "b1": slider("Slope (V per A)", -0.06, -0.04, step=0.001, start=-0.04),
     },
     backdrop=_readings,
 )
-def best_line(line: Axes, bowl: Axes, a: float, b: float) -> str:
-    predicted = a + b * AMPS
-    line.plot([0, 5.5], [a, a + 5.5 * b], color=ORANGE, linestyle="-", linewidth=1.2, label="Your line")
+def best_line(line: Axes, bowl: Axes, b0: float, b1: float) -> str:
+    predicted = b0 + b1 * AMPS
+    line.plot([0, 5.5], [b0, b0 + 5.5 * b1], color=ORANGE, linestyle="-", linewidth=1.2, label="Your line")
     line.vlines(AMPS, predicted, VOLTS, color=RED, linewidth=2.5, label="Residual")
-    bowl.plot(a, b, "D", color=ORANGE)
+    bowl.plot(b0, b1, "D", color=ORANGE)
     return f"Sum of squared residuals, Q = {np.sum((VOLTS - predicted) ** 2):.5f} V²"
 
 
