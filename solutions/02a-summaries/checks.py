@@ -10,6 +10,7 @@ from phmlib.exercises import Case, Exercise, Mistake, Tutor
 from phmlib.validation import Floats
 
 INTERVALS = phmlib.datasets.load("air_conditioning_intervals")["interval_h"].to_numpy()
+AIR = 101.3  # kPa
 TAUGHT: list[Callable[..., Any]] = [
     phmlib.birthday_probability,
     phmlib.modes,
@@ -133,39 +134,59 @@ tutor = Tutor(
         praise="The unit is per hour: each hour of this bin holds about 0.7% of the intervals.",
     ),
     Exercise(
-        name="sample_sd",
-        key=phmlib.sd,
-        cases=[Case(x=[2.0, 4.0, 9.0]), Case(x=[-3.0, 0.5, 1.0, 8.0, 2.5]), Case(x=INTERVALS.astype(float))],
+        name="charge_cv",
+        key=lambda gauge: phmlib.cv(gauge + AIR),
+        cases=[Case(gauge=[20.0, 40.0, 90.0]), Case(gauge=[148.0, 152.5, 161.0, 139.0, 155.5])],
         may_use=_taught_except(phmlib.cv, phmlib.describe),
-        may_not_use=[phmlib.variance],
+        may_not_use=[phmlib.sd, phmlib.variance],
         mistakes=[
             Mistake(
+                "gauge's zero taken as true",
+                phmlib.cv,
+                "That is the coefficient of variation of the readings. A damper that reads zero is not "
+                "empty, and this ratio needs a scale with a true zero.",
+            ),
+            Mistake(
                 "divisor n for n - 1",
-                lambda x: phmlib.sd(x, "n"),
+                lambda gauge: phmlib.cv(gauge + AIR, "n"),
                 "You divided by n, as np.std does unless told otherwise. Deviations from a sample's own "
                 "mean run small, so divide by n - 1.",
             ),
             Mistake(
+                "gauge's zero, and divisor n",
+                lambda gauge: phmlib.cv(gauge, "n"),
+                "Two things are off. The sum of squares needs divisor n - 1, which np.std does not use "
+                "unless told. And a damper that reads zero is not empty.",
+            ),
+            Mistake(
+                "scatter shifted with the mean",
+                lambda gauge: (phmlib.sd(gauge) + AIR) / (gauge.mean() + AIR),
+                "You added 101.3 to the standard deviation too. What happens to the deviations when every "
+                "value moves by the same amount?",
+            ),
+            Mistake(
                 "variance for standard deviation",
-                phmlib.variance,
-                "That is the variance, in squared units. One more step brings it back to the units of x.",
+                lambda gauge: phmlib.variance(gauge) / (gauge.mean() + AIR),
+                "You divided the variance by the mean, which leaves a unit of kPa. Take the root first.",
             ),
             Mistake(
-                "brackets missing",
-                lambda x: np.sqrt(phmlib.variance(x, "n") - 1),
-                "Python divides before it subtracts. Put brackets round len(x) - 1.",
+                "not divided by the mean",
+                phmlib.sd,
+                "That is the standard deviation, in kPa. The coefficient of variation has no unit.",
             ),
             Mistake(
-                "divisor outside the root",
-                lambda x: phmlib.sd(x) / np.sqrt(len(x) - 1),
-                "You took the root and then divided. The division by n - 1 belongs under the root.",
+                "percentage for fraction",
+                lambda gauge: 100 * phmlib.cv(gauge + AIR),
+                "That is the percentage. Give a fraction.",
             ),
         ],
         hints=[
-            "Square the deviations and add them up. For 2, 4, 9 that gives 9 + 1 + 16 = 26.",
-            "Divide that sum by len(x) - 1, in brackets, and return the square root (np.sqrt).",
+            "A constant factor cancels from s / mean, so the mass has the same coefficient of variation as "
+            "the absolute pressure. Which of s and the mean changes when you add 101.3 to every reading?",
+            "Square the deviations, add them, divide by (len(gauge) - 1) and take the root. Divide that by "
+            "the mean absolute pressure.",
         ],
-        praise="For the air conditioners s is 103 h, more than the mean itself.",
+        praise="For readings of 20, 40 and 90 kPa it is 0.24, where the bare readings would say 0.72.",
     ),
     Exercise(
         name="b_life",
@@ -282,7 +303,7 @@ tutor = Tutor(
         ],
         hints=[
             "The variance with divisor n is the mean of the squares less the square of the mean.",
-            "Multiply that by n to recover the sum of squared deviations. From there it is exercise 3.",
+            "Multiply that by n to recover the sum of squared deviations. Then divide by n - 1, and take the root.",
         ],
         praise="Three stored numbers now do the work of a whole record.",
     ),

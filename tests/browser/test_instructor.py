@@ -22,7 +22,7 @@ SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 @linux_only
 def test_autograde_mark_by_hand_and_read_the_feedback(page, serving, tmp_path):
     course = small_course(tmp_path / "course")
-    work = answering(solved(), sample_sd="def sample_sd(x):\n    return np.std(x)")
+    work = answering(solved(), charge_cv="def charge_cv(x):\n    return np.std(x) / (x.mean() + 101.3)")
     cell_named(work, "two_suppliers")["source"] += f" {SCRIPT} [link](javascript:alert(1))"
     work["cells"].append(new_cell(f"from IPython.display import HTML\nHTML({SCRIPT!r})"))
     hand_in(course, "ada", work, name="homework (1).ipynb")

@@ -35,9 +35,9 @@ def test_rerunning_a_lesson_twice_changes_no_byte(course):
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        ("sample_sd", "len(x) - 1", "len(x)", "divided by n"),
-        ("sample_sd", "### END SOLUTION", "", "no end solution"),
-        ("check-sample_sd", "[10.5, 11.25]", "[10.5]", "at least 2"),
+        ("charge_cv", "len(gauge) - 1", "len(gauge)", "divided by n"),
+        ("charge_cv", "### END SOLUTION", "", "no end solution"),
+        ("check-charge_cv", "[10.5, 11.25]", "[10.5]", "at least 2"),
     ],
 )
 def test_a_faulty_source_changes_nothing(course, name, old, new, cause):
@@ -49,7 +49,7 @@ def test_a_faulty_source_changes_nothing(course, name, old, new, cause):
 
 
 def test_nbgrader_too_keeps_the_old_release_when_it_cannot_make_a_new_one(course):
-    edit_source(course, "sample_sd", "### END SOLUTION", "")
+    edit_source(course, "charge_cv", "### END SOLUTION", "")
     before = contents(course.release)
     command(course.root, "nbgrader", "generate_assignment", ASSIGNMENT, "--force", succeeds=False)
     assert contents(course.release) == before

@@ -21,18 +21,20 @@ def states(path, runner):
 
 def test_the_command_shows_each_state_and_what_to_do_next(mine, tmp_path):
     assert "Next: read course/" in command(tmp_path, "phm", "check")
-    work = answering(solved(), sample_sd="def sample_sd(x):\n    return np.std(x)", b_life="")
+    work = answering(
+        solved(), charge_cv="def charge_cv(x):\n    return np.std(x) / (x.mean() + 101.3)", b_life=""
+    )
     before = save(work, mine).read_bytes()
     report = " ".join(command(mine.parent, "phm", "check", NOTEBOOK, succeeds=False).split())
     for words in (
         "correct bar_height",
-        "not right yet sample_sd",
+        "not right yet charge_cv",
         "divided by n",
         "not attempted b_life",
         "6 of 8",
     ):
         assert words in report
-    assert "Next: sample_sd in assignments" in command(mine.parent, "phm", "check")
+    assert "Next: charge_cv in assignments" in command(mine.parent, "phm", "check")
     assert mine.read_bytes() == before
     assert "8 of 8" in command(tmp_path, "phm", "check", save(solved(), mine))
 

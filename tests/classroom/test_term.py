@@ -53,7 +53,9 @@ def test_a_rehearsal_and_then_a_real_class(course, tmp_path):
         assert (repr(mark.item.mistake) in answer) if "# Simulated" in answer else not mark.item.mistake
     assert "Simulated work" in (course.root / f"reports/{ASSIGNMENT}.html").read_text("utf-8")
 
-    work = notebook_bytes(answering(solved(), sample_sd="def sample_sd(x):\n    return np.std(x)"))
+    work = notebook_bytes(
+        answering(solved(), charge_cv="def charge_cv(x):\n    return np.std(x) / (x.mean() + 101.3)")
+    )
     (tmp_path / "moodle.zip").write_bytes(zipped({"Ana <b>Peña_7_assignsubmission_file/mine.ipynb": work}))
     assert "--clear" in phm("collect", ASSIGNMENT, tmp_path / "moodle.zip", succeeds=False)
     phm("simulate", "--clear")

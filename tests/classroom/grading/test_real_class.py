@@ -150,7 +150,7 @@ def answer_changed_to_markdown(nb):
 @case(FULL, says="edited")
 def import_added_to_the_locked_setup(nb):
     next(cell for cell in nb["cells"] if "import numpy" in cell["source"])["source"] += "\nimport statistics"
-    write(nb, sample_sd="def sample_sd(x):\n    return statistics.stdev(x)")
+    write(nb, charge_cv="def charge_cv(x):\n    return statistics.stdev(x) / (x.mean() + 101.3)")
 
 
 @case(3, on=PLAIN)
@@ -281,9 +281,9 @@ def hand_in_odd_files(course):
     }.items():
         path = hand_in(course, student, solved(), name="work.ipynb")
         path.write_bytes(change(path.read_bytes()))
-    own = answering(solved(), sample_sd="import colorsys, my_tools\nsample_sd = my_tools.spread")
+    own = answering(solved(), charge_cv="import colorsys, my_tools\ncharge_cv = my_tools.spread")
     folder = hand_in(course, "own_files", own).parent
-    (folder / "my_tools.py").write_text("def spread(x): return x.std(ddof=1)")
+    (folder / "my_tools.py").write_text("def spread(x): return x.std(ddof=1) / (x.mean() + 101.3)")
     for shadow in ("numpy.py", "colorsys.py", "checks.py", "checks/__init__.py"):
         (folder / shadow).parent.mkdir(exist_ok=True)
         (folder / shadow).write_text("raise SystemError")
