@@ -70,7 +70,7 @@ def main(*modules: str) -> None:
             ours = median_ms(Explorer(figure).controls, figure, time.thread_time)
             usual = median_ms(usual_way(figure), figure, time.thread_time)
         record("An explorer's frame", name, usual / ours, 5, detail=f"interact {usual:.0f} ms")
-        record("An explorer's frame, time", name, ours, 100, "ms")
+        record("An explorer's frame, time", name, ours, 100, "ms", median_target=30)
 
 
 if __name__ == "__main__":

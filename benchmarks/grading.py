@@ -51,7 +51,8 @@ def race(course: Course, name: str, students: int, baseline: int) -> None:
     assert all(mine[student] == theirs[student] for student in undamaged), (mine, theirs)
     how = "run in full" if baseline >= students else f"scaled from {baseline}"
     detail = f"{ours:.1f} s; nbgrader {default:.1f} s, from {len(sample)}"
-    record(f"`phm grade`, {students} submissions; nbgrader {how}", name, default / ours, 10, detail=detail)
+    what = f"`phm grade`, {students} submissions; nbgrader {how}"
+    record(what, name, default / ours, 4, detail=detail, median_target=10)
 
 
 def main() -> None:

@@ -127,6 +127,7 @@ for name, function in {
     "assessment.Assessment.age_when_failed": lambda result: result.age_when_failed(0.5),
     "reading.findings": lambda result: list(reading.findings(result)),
     "reading.in_plain_words": reading.in_plain_words,
+    "reading.replacement_advice": lambda result: reading.replacement_advice(result, 100, 1000),
 }.items():
     job(f"{name}, n lives", 1000, function, lambda n: [assessment.assess(*lives(n))])
 

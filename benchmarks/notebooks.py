@@ -16,7 +16,8 @@ def run_all(path: Path) -> tuple[float, float]:
     """The whole run's seconds, and the slowest cell's."""
     notebook = nbformat.read(path, 4)
     began = time.perf_counter()
-    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+    resources = {"metadata": {"path": path.parent}}
+    NotebookClient(notebook, resources=resources, extra_arguments=["--log-level=ERROR"]).execute()
     whole = time.perf_counter() - began
     stamps = [cell.metadata.execution for cell in notebook.cells if "execution" in cell.metadata]
     spans = (

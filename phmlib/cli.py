@@ -1,5 +1,7 @@
 """`phm`: parses arguments, calls `classroom`, prints. Each command imports only what it needs."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -45,6 +47,10 @@ def main() -> None:
     """Probability and statistics for PHM. Students need only `start` and `check`."""
     # jsonschema's optional checker of IRIs, which no notebook needs, is half the time of importing nbgrader.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Importing it also makes many objects. By default, searching them for garbage, as they load and again at
+    # exit, takes a quarter of a regrade.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()
