@@ -1,6 +1,6 @@
 """Least squares, and quadratic response surfaces that stand in for a costly model (lesson 9)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
@@ -68,10 +68,13 @@ def least_squares(terms: ArrayLike, y: ArrayLike) -> LeastSquares:
     return LeastSquares(coefficients * per_term, errors * per_term, s * y_unit, residuals * y_unit)
 
 
-def _quadratic_terms(inputs: Sequence[Floats], low: Floats, high: Floats) -> list[Floats]:
+def _quadratic_terms(inputs: Sequence[Floats], low: Floats, high: Floats) -> Iterator[Floats]:
     """1, each input, and each product of two, with every input rescaled to run from -1 to 1."""
     coded = [(2 * x - a - b) / (b - a) for x, a, b in zip(inputs, low, high, strict=True)]
-    return [np.ones_like(coded[0]), *coded, *(u * v for u, v in combinations_with_replacement(coded, 2))]
+    yield np.ones_like(coded[0])
+    yield from coded
+    for u, v in combinations_with_replacement(coded, 2):
+        yield u * v  # one at a time, since a simulation may have millions of points
 
 
 @dataclass(frozen=True)
@@ -121,5 +124,5 @@ def fit_surface(inputs: Sequence[ArrayLike], response: ArrayLike) -> Surface:
     for position, x in enumerate(columns, start=1):
         require_spread(x, "effect", f"input {position}")
     low, high = np.min(columns, axis=1), np.max(columns, axis=1)
-    fitted = least_squares(np.column_stack(_quadratic_terms(columns, low, high)), y)
+    fitted = least_squares(np.column_stack(list(_quadratic_terms(columns, low, high))), y)
     return Surface(fitted.coefficients, low, high)
