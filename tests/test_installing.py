@@ -5,8 +5,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from phmlib.classroom.notebooks import files_in
 from tests.truth import ROOT
@@ -46,3 +50,18 @@ def test_start_and_init_work_from_an_installed_copy(origin, tmp_path):
     assert files_in(tmp_path / "student/assignments") == files_in(ROOT / "release")
     assert files_in(tmp_path / "teacher/source") == files_in(ROOT / "source")
     assert (site / "phmlib/classroom/jupyter/labconfig/page_config.json").exists()
+
+
+def test_every_pinned_package_installs_on_the_oldest_python():
+    """Debian 12 has 3.11.2, and some packages ask for a later 3.11."""
+    installed = {(canonicalize_name(each.name), each.version): each for each in metadata.distributions()}
+    checked = 0
+    for line in (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("#"):
+            continue
+        pin = Requirement(line)
+        package = installed.get((canonicalize_name(pin.name), str(pin.specifier).removeprefix("==")))
+        if package and (pin.marker is None or pin.marker.evaluate({"python_full_version": "3.11.0"})):
+            assert "3.11.0" in SpecifierSet(package.metadata.get("Requires-Python", "")), line
+            checked += 1
+    assert checked
