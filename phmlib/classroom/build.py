@@ -23,6 +23,7 @@ from phmlib.classroom.running.job import Limits
 from phmlib.classroom.running.runner import Job, Runner
 
 ASSIGNMENT_ONLY = "assignment-only"
+_PRELOAD = ("phmlib", "phmlib.exercises")
 _PATIENT = Limits(cell_seconds=300)
 
 
@@ -55,6 +56,13 @@ def _solution(source: Notebook, path: Path, runner: Runner | None) -> Notebook:
     return solution
 
 
+def require_working(made: dict[Path, Versions]) -> None:
+    """Run the model answers against their tests, as `build` does, and write nothing."""
+    with Runner(preload=_PRELOAD) as runner:
+        for path, version in made.items():
+            _solution(version.source, path, runner)
+
+
 def _products(course: Course, made: dict[Path, Versions], runner: Runner | None) -> dict[Path, bytes]:
     products = {}
     for path, version in made.items():
@@ -77,7 +85,7 @@ def _leftovers(course: Course, wanted: tuple[str, ...], products: Iterable[Path]
 
 def build(course: Course, wanted: tuple[str, ...] = ()) -> list[Path]:
     """Build the assignments, or change nothing if one cannot be built. Returns the files changed."""
-    with Runner(preload=["phmlib", "phmlib.exercises"]) as runner:
+    with Runner(preload=_PRELOAD) as runner:
         made = make_versions(course, wanted)
         products = _products(course, made, runner)
     if course.has_gradebook:

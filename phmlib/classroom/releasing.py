@@ -22,6 +22,7 @@ from phmlib.classroom.code import modules_imported, parse
 from phmlib.classroom.course import Course
 from phmlib.classroom.notebooks import Notebook, grade_id, has_tag, is_test, read_notebook
 from phmlib.classroom.registry import register
+from phmlib.classroom.vetting import require_no_stray_copy
 
 SOLUTION_ONLY = "solution-only"
 BLANK = "...  # YOUR CODE HERE"
@@ -124,8 +125,11 @@ def versions(course: Course, path: Path) -> Versions:
 
 def make_versions(course: Course, wanted: tuple[str, ...]) -> dict[Path, Versions]:
     """Every version of every notebook in the assignments `wanted`."""
-    paths = [path for name in course.assignments(wanted) for path in course.source_notebooks(name)]
-    return {path: versions(course, path) for path in paths}
+    made: dict[Path, Versions] = {}
+    for name in course.assignments(wanted):
+        require_no_stray_copy(course, name)
+        made |= {path: versions(course, path) for path in course.source_notebooks(name)}
+    return made
 
 
 def register_assignments(course: Course, made: dict[Path, Versions], *, commit: bool = True) -> None:
@@ -146,6 +150,8 @@ class RehearsingExporter(NotebookExporter):
         course = Course(converter.config, converter.coursedir)
         paths = [Path(name) for names in converter.assignments.values() for name in names]
         try:
+            for name in {path.parent.name for path in paths}:
+                require_no_stray_copy(course, name)
             made = {path: versions(course, path) for path in paths}
             if not converter.no_database:
                 register_assignments(course, made, commit=False)

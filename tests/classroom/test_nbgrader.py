@@ -28,4 +28,4 @@ def test_the_solved_copy_gets_every_automatic_point_and_the_blank_none(course):
         assert (full.code_score, full.max_code_score, empty.score) == (11, 11, 0)
         assert full.needs_manual_grade and not empty.needs_manual_grade
     page = (course.root / "feedback/blank" / ASSIGNMENT / "02a-exercises.html").read_text(encoding="utf-8")
-    assert "The sample standard deviation" in page and "11.25" not in page
+    assert "How even is the charge" in page and "11.25" not in page

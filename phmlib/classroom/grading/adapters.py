@@ -55,6 +55,7 @@ class SubmissionExporter(_CourseExporter):
 
     def prepare(self, grader: Grader) -> None:
         grader.require_confinement()
+        grader.require_sound_tests()
         wanted = self.converter.coursedir.notebook_id
         names = [name for name in grader.assignment.templates if wanted in ("*", name)]
         for folder in self.converter.assignments:

@@ -62,6 +62,8 @@ def grade(grader: Grader, students: list[str], workers: int | None = None) -> Ge
     # Threads suffice: each spends its time waiting for a process of its own.
     with ThreadPoolExecutor(workers or cores) as pool:
         try:
+            if students:
+                pool.submit(grader.require_sound_tests).result()  # in a worker, which keeps its warm process
             futures = {pool.submit(_grade_one, grader, student, steps): student for student in students}
             for future in as_completed(futures):
                 future.result()

@@ -17,8 +17,9 @@ from phmlib.classroom.grading import submission
 from phmlib.classroom.grading.assignment import Assignment, digest
 from phmlib.classroom.grading.marking import enter_marks, submission_of
 from phmlib.classroom.grading.records import Record, read_record, write_record
-from phmlib.classroom.notebooks import Cell
+from phmlib.classroom.notebooks import Cell, code_cells, grade_id, is_test
 from phmlib.classroom.rehearsal import require_one_kind
+from phmlib.classroom.repair import rebuild
 from phmlib.classroom.running.job import Limits, Outcome
 from phmlib.classroom.running.launcher import USUAL_LIBRARIES, Launcher, RunnerError
 from phmlib.classroom.running.runner import Runner, why_not_confinable
@@ -74,30 +75,58 @@ class Grader(Configurable):
         return self._runners[thread]
 
     @contextmanager
-    def _scratch(self, student: str) -> Iterator[Path]:
-        handed_in = self.assignment.folder("submitted", student)
+    def _scratch(self) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(dir=self._runner().folder, ignore_cleanup_errors=True) as name:
             folder = Path(name)
             for file, content in self.assignment.files.items():
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (folder / file).write_bytes(content)
-            room = self.caps.folder_mb * 2**20 // 2
-            for file in submission.extra_files(self.assignment, handed_in):
-                if not (folder / file).exists() and (size := (handed_in / file).stat().st_size) <= room:
-                    room -= size
-                    with suppress(FileExistsError, NotADirectoryError):  # one of ours has the folder's name
-                        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-                        shutil.copyfile(handed_in / file, folder / file)
             yield folder
 
-    def run(self, student: str, notebook: str, cells: list[Cell]) -> list[Outcome]:
-        """Run rebuilt cells in a scratch folder of their own."""
-        with self._scratch(student) as folder:
+    def _add_own_files(self, student: str, folder: Path) -> None:
+        handed_in, room = self.assignment.folder("submitted", student), self.caps.folder_mb * 2**20 // 2
+        for file in submission.extra_files(self.assignment, handed_in):
+            if not (folder / file).exists() and (size := (handed_in / file).stat().st_size) <= room:
+                room -= size
+                with suppress(FileExistsError, NotADirectoryError):  # one of ours has the folder's name
+                    (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(handed_in / file, folder / file)
+
+    def run(self, student: str | None, notebook: str, cells: list[Cell]) -> list[Outcome]:
+        """Run rebuilt cells, a student's or else the instructor's, in a scratch folder of their own."""
+        with self._scratch() as folder:
+            if student is not None:
+                self._add_own_files(student, folder)
             trusted = self.assignment.course.source / self.assignment.name
             job = self.assignment.templates[notebook].job(cells, folder, trusted)
             return self._runner().run(
                 replace(job, limits=self.caps, environment={"NBGRADER_EXECUTION": "autograde"})
             )
+
+    def _has_graded_like_this(self) -> bool:
+        for student in self.assignment.students():
+            for notebook in self.assignment.templates:
+                record = read_record(self.assignment, student, notebook)
+                if record and record.items and record.fingerprint == self.fingerprint(student):
+                    return True
+        return False
+
+    def require_sound_tests(self) -> None:
+        """Stop if the model answers fail as a submission: a slip in the tests would fail the whole class."""
+        if self._has_graded_like_this():
+            return
+        for name, template in self.assignment.templates.items():
+            cells = rebuild(template, template.solved or template.released).cells
+            for cell, outcome in zip(code_cells(cells), self.run(None, name, cells), strict=True):
+                errors = [output for output in outcome.outputs if output["output_type"] == "error"]
+                if errors and is_test(cell):
+                    raise CourseError(
+                        f"The model answers of {self.assignment.name} fail the test {grade_id(cell)!r}, so "
+                        f"nothing was graded.\n\n{errors[0]['ename']}: {errors[0]['evalue']}\n\nCorrect the "
+                        f"source until `phm build {self.assignment.name}` succeeds. If it does already, the "
+                        "answers need more than grading allows: see c.Grader.limits, and keep the files that "
+                        "they read in the assignment's folder."
+                    )
 
     def save(self, student: str, notebook: str, record: Record) -> None:
         """Enter the marks, and only then the record that calls them current."""

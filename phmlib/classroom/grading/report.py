@@ -47,7 +47,7 @@ class Report:
         for notebook, marks in result.marks.items():
             for mark in marks:
                 tally = self.exercises.setdefault((notebook, mark.item.name), Tally(mark.item.title))
-                if mark.points is None:
+                if mark.points is None or mark.look_again:
                     tally.waiting += 1
                 elif not mark.lost:
                     tally.passed += 1
@@ -61,9 +61,9 @@ class Report:
             if notes:
                 listed.append((who, "; ".join(notes)))
         if result.seconds_late:
-            self.late.append(
-                (who, f"by {result.seconds_late / 3600:.1f} h; penalty {points(result.penalty)}")
-            )
+            minutes = math.ceil(result.seconds_late / 60)
+            delay = f"{minutes} min" if minutes < 60 else f"{minutes / 60:.1f} h"
+            self.late.append((who, f"by {delay}; penalty {points(result.penalty)}"))
         if result.to_mark:
             self.to_mark.append(who)
 

@@ -115,7 +115,7 @@ class _Ledger:
         return Mark(item, possible, points, by_hand, by_hand and flagged, [text for text in comments if text])
 
 
-def _doubts_about_time(assignment: Assignment, result: Result) -> Iterator[str]:
+def _doubts_about_time(assignment: Assignment, result: Result, others_are_timed: bool) -> Iterator[str]:
     folder = assignment.folder("submitted", result.student)
     if (folder / TIMESTAMP).exists():
         return
@@ -123,6 +123,8 @@ def _doubts_about_time(assignment: Assignment, result: Result) -> Iterator[str]:
         yield f"their {TIMESTAMP} is not used until it is moved into their folder {assignment.name}"
     elif result.origin and result.origin.late:
         yield "the LMS marked it late but gave no time, so no penalty is applied here"
+    elif others_are_timed:
+        yield f"there is no {TIMESTAMP}, as others have, so it counts as on time"
 
 
 def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
@@ -137,6 +139,7 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
     }
     with assignment.course.gradebook() as gradebook:
         ledger = _Ledger(gradebook.db, assignment.name, student)
+        others_are_timed = any(due and time for _, due, _, time in ledger.entries.values())
         for who in assignment.students() if student is None else [student]:
             result, current = Result(who, origins.get(who)), grader.fingerprint(who)
             for name in assignment.templates:
@@ -162,6 +165,6 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
                     entry.late_submission_penalty = result.penalties[name] or None
                     result.repairs += record.repairs
                     result.doubts += record.doubts
-            result.doubts += _doubts_about_time(assignment, result)
+            result.doubts += _doubts_about_time(assignment, result, others_are_timed)
             yield Result(who, result.origin, not_graded=result.not_graded) if result.not_graded else result
         gradebook.db.commit()

@@ -126,7 +126,9 @@ def find_work(assignment: Assignment, folder: Path) -> dict[str, Work]:
         except CourseError as error:
             unreadable += [str(error)] if ".ipynb" in file.name.lower() else []
             continue
-        likeness, name = max((resemblance(template, notebook), name) for name, template in templates.items())
+        likeness, _, name = max(
+            (resemblance(each, notebook), name == file.stem, name) for name, each in templates.items()
+        )
         if likeness >= SAME_ASSIGNMENT:
             copies[name].append(_Copy(templates[name], file, notebook))
     if not unreadable and not any(copies.values()):

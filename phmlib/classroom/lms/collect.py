@@ -18,16 +18,12 @@ from phmlib.classroom.grading.submission import (
     fingerprint,
     handed_files,
     handed_in_at,
-    may_be_notebook,
 )
-from phmlib.classroom.lms.download import (
-    ESCAPES,
-    open_download,
-)
+from phmlib.classroom.lms.download import ESCAPES, open_download
 from phmlib.classroom.lms.naming import place
 from phmlib.classroom.lms.origins import Origin, read_origins, write_origins
 from phmlib.classroom.lms.unpacking import Files, notebooks_among, unpack
-from phmlib.classroom.notebooks import write_whole
+from phmlib.classroom.notebooks import Notebook, write_whole
 from phmlib.classroom.rehearsal import is_simulated, require_real_class
 from phmlib.classroom.repair import SAME_ASSIGNMENT, resemblance
 
@@ -108,16 +104,31 @@ def _require_right_download(assignment: Assignment, download: Path, others: list
         )
 
 
-def _has_usable_work(assignment: Assignment, student: str) -> bool:
+def _notebooks_in(assignment: Assignment, folder: Path) -> list[Notebook]:
+    """Those that would be graded; none if the work cannot be."""
     try:
-        return bool(find_work(assignment, assignment.folder("submitted", student)))
+        return [work.notebook for work in find_work(assignment, folder).values()]
     except CourseError:
-        return False
+        return []
+
+
+def _keep_time(assignment: Assignment, attempt: Path, current: Path) -> list[str]:
+    """Work dates from the upload that brought its notebooks, and an upload with no time changes no time."""
+    theirs, ours = handed_in_at(attempt), handed_in_at(current)
+    if ours is None or (theirs and theirs <= ours):
+        return []
+    notebooks = _notebooks_in(assignment, attempt)
+    if theirs and not (notebooks and notebooks == _notebooks_in(assignment, current)):
+        return []
+    shutil.copyfile(current / TIMESTAMP, attempt / TIMESTAMP)
+    why = "a later upload has no new notebook" if theirs else "this upload has no time"
+    return [f"{why}, so their earlier time stands: {ours:%Y-%m-%d %H:%M} UTC, in their {TIMESTAMP}"]
 
 
 def _ready(assignment: Assignment, attempt: Path, current: Path) -> list[str]:
     """Make sure that the grader and nbgrader will find the attempt's notebooks. Returns why not, if not."""
-    if current.is_dir() and not any(map(may_be_notebook, handed_files(attempt))):
+    named_notebook = any(".ipynb" in file.name.lower() for file in handed_files(attempt))
+    if current.is_dir() and not named_notebook and not _notebooks_in(assignment, attempt):
         for file in handed_files(current):  # this attempt is only a forgotten file, sent on afterwards
             if not (attempt / file).exists():
                 write_whole(attempt / file, (current / file).read_bytes())
@@ -176,6 +187,7 @@ def _take(
             upload = f"{fingerprint(attempt)}-{origin.serial}"
             if upload not in collected:
                 problems = _ready(assignment, attempt, current) or problems
+                problems += _keep_time(assignment, attempt, current)
                 adopted = _adopt(assignment, student, attempt, is_older)
                 collected.insert(len(collected) if adopted else -1, upload)
                 changed |= adopted
@@ -212,7 +224,9 @@ def collect(assignment: Assignment, download: Path) -> Collected:
         _require_right_download(assignment, download, list(others.values()))
         try:
             for student, files in by_student.items():
-                if others[student] is not None and _has_usable_work(assignment, student):
+                if others[student] is not None and _notebooks_in(
+                    assignment, assignment.folder("submitted", student)
+                ):
                     done.problems.append(
                         f"{student}: handed in some other notebook; their earlier work stands"
                     )

@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from phmlib.classroom.build import require_working
 from phmlib.classroom.bundle import ASSIGNMENTS, for_students, student_docs, student_files
 from phmlib.classroom.course import Course
 from phmlib.classroom.notebooks import notebook_bytes, write_whole
@@ -32,6 +33,7 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
     names = list(dict.fromkeys(Path(name).name for name in wanted))
     assigned = tuple(name for name in names if name in known or name not in lessons)
     made = make_versions(course, assigned) if assigned or not names else {}
+    require_working(made)
     register_assignments(course, made)
     left_out = [path for name, path in lessons.items() if names and name not in names]
     files = {

@@ -87,6 +87,24 @@ def test_a_test_can_be_corrected_added_or_removed_after_grading(course, work):
         grade(course, PLAIN)
 
 
+def test_a_slip_in_a_corrected_test_grades_nobody(course, work):
+    edit_source(course, "test-half", "half(3), 1.5", "half(3), 15", PLAIN)
+    with pytest.raises(CourseError, match="model answers of plain fail the test 'test-half'"):
+        grade(course, PLAIN)
+    assert "fail the test" in command(course.root, "nbgrader", "autograde", PLAIN, succeeds=False)
+    assert totals(course) == {"ada": None, "bo": None}
+    edit_source(course, "test-half", "half(3), 15", "half(3), 1.5", PLAIN)
+    assert totals(course) == {"ada": 6, "bo": 1}
+
+
+def test_work_with_no_time_is_worth_a_look_where_others_have_one(course, work):
+    (course.submitted / "ada/plain/timestamp.txt").write_text("2027-02-02 13:00:00 UTC")
+    grade(course, PLAIN)
+    assert standing(course, PLAIN)["bo"].doubts == []
+    set_due_date(Assignment.load(course, PLAIN), "2027-02-01")
+    assert "counts as on time" in standing(course, PLAIN)["bo"].doubts[0]
+
+
 def test_a_manual_mark_waits_for_another_look_when_its_maximum_changes(course, work):
     (path,) = course.source_notebooks(PLAIN)
     source = read_notebook(path)

@@ -116,6 +116,26 @@ def test_emailed_work_and_a_forgotten_file_join_the_students_submission(assignme
     )
 
 
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"HW_gus_attempt_2027-02-09-10-00-00.txt": b"a receipt, with only a comment"},
+        {"HW_gus_attempt_2027-02-09-10-00-00_notes.pdf": b"%PDF"},
+        {"HW_gus_attempt_2027-02-09-10-00-00_data.txt": b"1 2 3"},
+        {"HW_gus_attempt_2027-02-09-10-00-00_again.ipynb": WORK},
+        {"gus.ipynb": WORK + b" "},
+    ],
+)
+def test_an_upload_with_no_new_notebook_or_no_time_leaves_the_time_alone(assignment, later):
+    take(assignment, {"HW_gus_attempt_2027-02-01-10-00-00_a.ipynb": WORK})
+    first = handed_in_at(folder := assignment.folder("submitted", "gus"))
+    (problem,) = take(assignment, later).problems
+    assert "earlier time stands" in problem
+    assert handed_in_at(folder) == first and work_of(assignment, "gus") == WORK
+    take(assignment, {"HW_gus_attempt_2027-02-10-10-00-00_a.ipynb": BLANK})
+    assert (handed_in_at(folder) - first).days == 9
+
+
 def test_blackboards_latest_attempt_counts_and_its_time_is_read(assignment):
     stem = "Homework_ana_attempt_2027-02-0{}-23-30-05"
     files = {
