@@ -118,15 +118,17 @@ def _posterior(fleet: Fleet, path: CrackPath, limit: float) -> GridPosterior:
     return _close_in(fleet, path, limit, _GRIDS[-1])
 
 
-def forecast(fleet: Fleet, path: CrackPath, limit: float) -> Forecast:
+def forecast(fleet: Fleet, path: CrackPath, limit: float, noise_factor: float = 1.0) -> Forecast:
     """Update the fleet's prior with every reading of `path`, and carry the result forward to `limit`.
 
     `path` and `limit` must be in the units of the fleet's own paths.
+    `noise_factor` multiplies the fleet's standard deviation of a reading.
     Time grows with the number of readings. Thin a sensor's record first: its errors are not independent.
     """
     require_kind(fleet, Fleet, "fleet", "what fleet_prior(fits) returns")
     require_kind(path, CrackPath, "path", "a CrackPath(ages, lengths)")
     limit = as_number(limit, "limit")
+    fleet = replace(fleet, noise_sd=as_positive(noise_factor, "noise_factor") * fleet.noise_sd)
     shortest, longest = fleet.span
     if path.start < shortest / 3 or limit > 3 * longest:
         raise ValueError(
@@ -148,17 +150,16 @@ def leave_one_out(
 ) -> list[dict[float, Forecast]]:
     """For each unit, {age: forecast} at every inspection that it passed, with a prior from the others alone.
 
-    `noise_factor` multiplies the fitted standard deviation of a reading.
     Each forecast uses all the readings before it, so time grows with the square of their number.
     """
     paths = as_list_of(paths, CrackPath, "paths", "a CrackPath(ages, lengths)")
-    noise_factor = as_positive(noise_factor, "noise_factor")
     fits = [fit_path(path) for path in paths]
     histories = []
     for unit, path in enumerate(paths):
         fleet = fleet_prior(fits[:unit] + fits[unit + 1 :])
-        fleet = replace(fleet, noise_sd=noise_factor * fleet.noise_sd)
         path.outcome(limit)  # refuses a limit that no inspection could pass
         passed = path.ages[np.maximum.accumulate(path.lengths) < limit]
-        histories.append({float(age): forecast(fleet, path.until(age), limit) for age in passed})
+        histories.append(
+            {float(age): forecast(fleet, path.until(age), limit, noise_factor) for age in passed}
+        )
     return histories

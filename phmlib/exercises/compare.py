@@ -1,5 +1,6 @@
 """Says how an answer differs from the key's, accepting any container or number type that means the same."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -58,7 +59,21 @@ def _form(array: NDArray[Any]) -> str:
     )
     if array.ndim == 0:
         return one
+    if array.shape == (1,):
+        return "a list or array of one item"
     return f"a list or array of {' by '.join(map(str, array.shape))} {many}"
+
+
+def _slip(got: float, wanted: float, rtol: float) -> str | None:
+    """What a wrong number's ratio to the right one suggests, in any exercise."""
+    if math.isclose(got, wanted, rel_tol=0.01):
+        return "That is close, but not close enough. Use the method asked for, and do not round on the way."
+    if 0 < wanted < 1 and math.isclose(got, 100 * wanted, rel_tol=rtol):
+        return "That is 100 times too high. If it is a percentage, give the fraction."
+    for factor in (1e3, 1e6, 1e-3, 1e-6):
+        if math.isclose(got, factor * wanted, rel_tol=rtol):
+            return f"That is out by a factor of {max(factor, 1 / factor):,.0f}. Check the units."
+    return None
 
 
 def _difference_in_parts(
@@ -92,6 +107,8 @@ def difference(given: Any, expected: Any, rtol: float, atol: float, parts: Seque
     kinds = {"b": "b" if wanted.ndim == 0 else "biu", "U": "U"}.get(wanted.dtype.kind, "iuf")
     if isinstance(given, tuple) and (got.shape, wanted.shape) == ((2,), ()):
         return "That is a pair. Some functions, such as quad, return a result and a second thing: take [0]."
+    if got.size == 1 and wanted.ndim == 0:  # gaussian_kde, fsolve and others wrap their one result
+        got = got.reshape(())
     if got.shape != wanted.shape or got.dtype.kind not in kinds:
         return f"The answer should be {_form(wanted)}, and this is {_form(got)}."
 
@@ -110,6 +127,6 @@ def difference(given: Any, expected: Any, rtol: float, atol: float, parts: Seque
         return f"It differs in {np.count_nonzero(~agrees)} of {wanted.size} places, first at index {first}."
     if wanted.dtype.kind in "bU":
         return "That is not the right choice."
-    if wanted.dtype.kind == "f" and np.isclose(got, wanted, rtol=0.01, atol=0):
-        return "That is close, but not close enough. If you rounded on the way, keep every digit."
+    if wanted.dtype.kind == "f" and (slip := _slip(float(got), float(wanted), rtol)):
+        return slip
     return "That is too high." if got > wanted else "That is too low."

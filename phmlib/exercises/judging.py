@@ -18,6 +18,7 @@ from phmlib.exercises.exercise import Case, Exercise, Mistake
 from phmlib.exercises.verdict import State, Verdict
 
 _DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+_MOST_LINES_PRINTED = 6
 _HIDDEN = "Your function fails on inputs other than the ones shown in the notebook."
 
 
@@ -29,6 +30,7 @@ class _Attempt:
     given: Any = None
     error: BaseException | None = None
     borrowed: str | None = None
+    printed: str = ""
 
 
 @contextmanager
@@ -46,13 +48,13 @@ def _fresh_inputs(case: Case) -> list[Any]:
 
 
 def _attempt(exercise: Exercise, function: Callable[..., Any], case: Case) -> _Attempt:
-    inputs = _fresh_inputs(case)
+    inputs, printed = _fresh_inputs(case), io.StringIO()
     try:
-        with watching_calls(exercise, inputs) as borrowed:
+        with redirect_stdout(printed), watching_calls(exercise, inputs) as borrowed:
             given = function(*inputs)
     except (Exception, SystemExit) as error:
-        return _Attempt(case, error=error)
-    return _Attempt(case, given, borrowed=borrowed[0] if borrowed else None)
+        return _Attempt(case, error=error, printed=printed.getvalue())
+    return _Attempt(case, given, borrowed=borrowed[0] if borrowed else None, printed=printed.getvalue())
 
 
 def _fault(exercise: Exercise, attempt: _Attempt, method: Callable[..., Any]) -> str | None:
@@ -79,7 +81,7 @@ def _recognise(exercise: Exercise, attempts: Sequence[_Attempt]) -> Mistake | No
         except (ArithmeticError, ValueError, LookupError):  # a wrong method may not cope with every case
             return False
 
-    answered = [attempt for attempt in attempts if attempt.error is None]
+    answered = [attempt for attempt in attempts if attempt.given is not None]
     return next((m for m in exercise.mistakes if all(explains(m, a) for a in answered)), None)
 
 
@@ -124,6 +126,18 @@ def _locate_error(function: Any, error: BaseException) -> list[str]:
     if own_frames and own_frames[-1].line:
         lines.append(f"  at line {own_frames[-1].lineno} of your cell: {own_frames[-1].line}")
     return lines
+
+
+def _as_typed(value: Any) -> str:
+    """An input as the student must type it to repeat the call: a list would not behave as the array did."""
+    return f"np.array({shown(value)})" if isinstance(value, np.ndarray) else shown(value)
+
+
+def _what_it_printed(attempt: _Attempt) -> list[str]:
+    """Beginners debug with print, and the check may be the only cell that calls their function."""
+    lines = attempt.printed.splitlines()
+    quoted = [f"  printed  {line[:200]}" for line in lines[:_MOST_LINES_PRINTED]]
+    return quoted + [f"  printed  ... {len(lines):,} lines in all"] * (len(lines) > _MOST_LINES_PRINTED)
 
 
 def _advice_on_error(error: BaseException) -> str:
@@ -183,15 +197,14 @@ def _explain(
     fault: str,
     reveal: bool,
 ) -> Verdict:
-    inputs = ", ".join(f"{name}={shown(value)}" for name, value in failed.case.inputs.items())
-    call = f"  {exercise.name}({inputs})" if reveal else _HIDDEN
+    inputs = ", ".join(f"{name}={_as_typed(value)}" for name, value in failed.case.inputs.items())
+    evidence = [f"  {exercise.name}({inputs})", *_what_it_printed(failed)] if reveal else [_HIDDEN]
     if failed.error:
         where = _locate_error(function, failed.error) if reveal else []
-        return _wrong([call, *where], _advice_on_error(failed.error), "stopped with an error")
+        return _wrong([*evidence, *where], _advice_on_error(failed.error), "stopped with an error")
     if failed.given is None:
         advice = "Your function returns nothing. Printing or computing a result is not enough: return it."
-        return _wrong([call], advice, "missing return")
-    evidence = [call]
+        return _wrong(evidence, advice, "missing return")
     if reveal:
         evidence.append(f"  returned {shown(failed.given)}")
     if reveal and exercise.judge is None:

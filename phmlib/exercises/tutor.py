@@ -8,7 +8,7 @@ from typing import Any
 
 from phmlib.exercises.exercise import Case, Exercise
 from phmlib.exercises.judging import judge_function, judge_value
-from phmlib.exercises.verdict import NotAttempted, NotRightYet, State, Verdict
+from phmlib.exercises.verdict import NotAttempted, NotRightYet, State, Verdict, wrapped
 
 
 class Tutor:
@@ -36,7 +36,7 @@ class Tutor:
         verdict = self.judge(name, sys._getframe(1).f_globals, *hidden)
         if verdict.state is State.RIGHT:
             if not hidden:
-                print(verdict.message)
+                print(wrapped(verdict.message))
             return
         if not hidden:
             verdict = replace(
@@ -48,12 +48,12 @@ class Tutor:
         """Show the next hint for an exercise, below those already given."""
         name = getattr(name, "__name__", name)  # the quotes are easily forgotten
         if not isinstance(name, str) or name not in self.exercises:
-            print(self._unknown(name))
+            print(wrapped(self._unknown(name)))
             return
         hints = self.exercises[name].hints
         self._hints_given[name] += 1
         for number, text in enumerate(hints[: self._hints_given[name]], start=1):
-            print(f"Hint {number} of {len(hints)}. {text}")
+            print(wrapped(f"Hint {number} of {len(hints)}. {text}"))
         if (left := len(hints) - self._hints_given[name]) > 0:
             more = "the next one" if left > 1 else "the last one, which may give most of the answer away"
             print(f"Run this cell again for {more}.")

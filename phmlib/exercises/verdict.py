@@ -1,5 +1,6 @@
 """The outcome of a check, and how a notebook shows it."""
 
+import textwrap
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -25,6 +26,14 @@ class Verdict:
     advice: str = ""
 
 
+def wrapped(message: str) -> str:
+    """JupyterLab would break a long line in the middle of a word. This width fits a laptop's screen."""
+    return "\n".join(
+        textwrap.fill(line, 105, subsequent_indent="    " * line.startswith(" "), break_on_hyphens=False)
+        for line in message.splitlines()
+    )
+
+
 class CheckFailed(AssertionError):
     """Raised so that nbgrader sees a failed test; displayed as its message alone."""
 
@@ -34,7 +43,7 @@ class CheckFailed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""
-        return self.verdict.message.splitlines()
+        return wrapped(self.verdict.message).splitlines()
 
 
 class NotAttempted(CheckFailed):

@@ -174,11 +174,11 @@ tutor = Tutor(
     Exercise(
         name="more_specimens",
         key=lambda s, done, target: max(math.ceil((s / target) ** 2) - done, 0),
-        # No target is met exactly: a root finder could land just above the whole number, and round up.
         cases=[
             Case(s=25.0, done=10, target=4.0),
             Case(s=25.0, done=10, target=2.0),
             Case(s=10.0, done=20, target=3.0),
+            Case(s=16.0, done=10, target=2.0),  # met exactly, and in powers of two so that nothing is rounded
         ],
         may_use=TAUGHT,
         mistakes=[
@@ -191,6 +191,12 @@ tutor = Tutor(
                 "rounded down",
                 lambda s, done, target: max(int((s / target) ** 2) - done, 0),
                 "That leaves the standard error just above the target. Round up.",
+            ),
+            Mistake(
+                "one more at an exact tie",
+                lambda s, done, target: max(int((s / target) ** 2) + 1 - done, 0),
+                "One fewer would meet the target exactly, and that is good enough. np.ceil leaves a whole "
+                "number alone. (A root finder may land a hair above it: round to six decimals first.)",
             ),
             Mistake(
                 "not rounded",
@@ -268,7 +274,6 @@ tutor = Tutor(
             Case(addresses=100, risk=0.99),
             Case(addresses=131_072, risk=0.5),
         ],
-        may_use=TAUGHT,
         mistakes=[
             Mistake(
                 "one sensor too many",

@@ -122,6 +122,12 @@ tutor = Tutor(
                 "You divided by the width, but these bars would have a total area of 205 instead of 1.",
             ),
             Mistake(
+                "one bin holds all the area",
+                lambda: 1 / 25,
+                "That bar has an area of 1 by itself. NumPy scales to the values that fall inside the bins "
+                "you give it, so they must cover all the data.",
+            ),
+            Mistake(
                 "wrong bin edges",
                 lambda: np.mean((INTERVALS > 50) & (INTERVALS < 75)) / 25,
                 "Nearly. An interval of exactly 50 h belongs in this bin.",

@@ -436,7 +436,7 @@ tutor = Tutor(
             "Build a table of the Weibull CDF at `age`, laid out like `mass`, and weight one by the other.",
             "Loop over i and j, or broadcast shapes[:, None] against scales. Multiply by mass, and add up.",
         ],
-        praise="In the first case the likeliest pair gives 0.8% and the whole table 5.8%.",
+        praise="A posterior's gloomy corner can supply most of the risk, and its likeliest pair leaves that out.",
     ),
     Exercise(
         name="spring_choice",

@@ -452,6 +452,11 @@ tutor = Tutor(
                 "You gave every sample the same weight, as the DFT does. Weight each by exp(-t / tau).",
             ),
             Mistake(
+                "weights in S only",
+                lambda y, tau, *rest: _crack_chance(y * np.exp(np.arange(y.size) / 1000 / tau), tau, *rest),
+                "Your S has the weights, but your B is the plain Fourier sum. Weight each sample in it too.",
+            ),
+            Mistake(
                 "time in milliseconds",
                 lambda *inputs: inputs[-1],
                 "That is the prior, unchanged, so both frequencies scored the same. Are your times in "

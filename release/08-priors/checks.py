@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 import phmlib
 from phmlib import fuzzy, maximum_entropy, mixtures
@@ -36,6 +36,12 @@ def _after_unpitted(unpitted: float, weights: Floats) -> Floats:
 
 def _depth_prior(depths: Floats, mean: float, unpitted: float) -> Floats:
     return _after_unpitted(unpitted, _with_mean(depths[1:], mean / (1 - unpitted)))
+
+
+def _in_constant_ratio(depths: Floats, mean: float) -> Floats:
+    positions = np.arange(depths.size)
+    step = optimize.brentq(lambda step: np.exp(step * positions) @ (depths - mean), -20, 20)
+    return np.asarray(np.exp(step * positions))
 
 
 def _one_box(boxes: Floats, mean: float) -> Floats:
@@ -205,7 +211,8 @@ tutor = Tutor(
             "The life beyond the shortest is a positive quantity of which you know only the mean.",
             "It is exponential with mean m = mean - shortest, and F(x) = 1 - exp(-x / m) for x above 0.",
         ],
-        praise="One more fact changed the prior: at 3,000 h the first case gives 0.28, and its mean alone 0.45.",
+        praise="With a mean of 5,000 h, learning that none fails by 2,000 h cuts the risk "
+        "of failing by 3,000 h from 0.45 to 0.28.",
     ),
     Exercise(
         name="depth_prior",
@@ -235,6 +242,14 @@ tutor = Tutor(
                 "Your pitted pipes alone average `mean`. The survey's mean includes the zeros too.",
             ),
             Mistake(
+                "position used for depth",
+                lambda depths, mean, unpitted: _after_unpitted(
+                    unpitted, _in_constant_ratio(depths[1:], mean / (1 - unpitted))
+                ),
+                "Your probabilities fall by a constant ratio, which suits evenly spaced values only. Put the "
+                "depth itself in the exponent.",
+            ),
+            Mistake(
                 "multiplier taken as 1 / mean",
                 lambda depths, mean, unpitted: _after_unpitted(
                     unpitted, np.exp(-depths[1:] * (1 - unpitted) / mean)
@@ -251,7 +266,7 @@ tutor = Tutor(
             "Scale them to sum to 1 - unpitted, put unpitted in front, and let brentq bring the mean of "
             "the whole to `mean`. The multiplier may be negative.",
         ],
-        praise="In the first case, learning that half have no pit raises the chance of the deepest one, "
+        praise="With the mean fixed, learning that more have no pit raises the chance of the deepest one, "
         "since the rest must make up the mean.",
     ),
     Exercise(
@@ -358,6 +373,11 @@ tutor = Tutor(
                 "of the one value that fits best.",
             ),
             Mistake(
+                "possibilities added, up to 1",
+                partial(_tempering, either=lambda cool, hot: min(1, cool + hot)),
+                "You added too cool and too hot, and capped the sum. For 'or', take the better fit of the two.",
+            ),
+            Mistake(
                 "minimum for or",
                 partial(_tempering, either=min),
                 "The minimum is for 'and'. The spring is spoilt if it was too cool or too hot.",
@@ -437,7 +457,7 @@ tutor = Tutor(
             "Cut both triangles at alpha. Then find the least and the greatest life that those cuts allow.",
             "Life is (lining - minimum) / rate. It is least for the thinnest lining and the fastest wear.",
         ],
-        praise="In the first case the peaks say 20 weeks, but 9.3 weeks still fits to degree 0.25.",
+        praise="The shortest life pairs the thinnest lining with the fastest wear: the two doubts never cancel.",
     ),
     Exercise(
         name="which_study",

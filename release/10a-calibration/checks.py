@@ -334,6 +334,11 @@ tutor = Tutor(
                 lambda *inputs: _scaled_fit(*inputs, degree=1),
                 "You fitted a straight line, and g is curved. Ask for degree 3.",
             ),
+            Mistake(
+                "quadratic for cubic",
+                lambda *inputs: _scaled_fit(*inputs, degree=2),
+                "You fitted a quadratic. A cubic has four coefficients, and degree 3.",
+            ),
         ],
         hints=[
             "Which combination of a run's frequency and its E depends on nu alone?",

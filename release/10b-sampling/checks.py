@@ -58,7 +58,7 @@ class LogDensity:
 
 def bell(mean: float, sd: float, top: float = 0) -> LogDensity:
     """The log of a normal density, scaled so that its peak is at `top`."""
-    name = f"{top:g} - ((x - {mean:g}) / {sd:g})**2 / 2"
+    name = f"ln of a normal curve with mean {mean:g} and sd {sd:g}, peaking at {top:g}"
     return LogDensity(name, lambda x: top - ((x - mean) / sd) ** 2 / 2, mean - 40 * sd, mean + 40 * sd)
 
 
@@ -70,7 +70,7 @@ def hump(q: float, r: float) -> LogDensity:
 
 def two_blocks() -> LogDensity:
     """Flat in two pieces. An interval 2.2 wide can span the gap, but never if it is centred on the point."""
-    name = "0 from 0 to 1 and from 2.2 to 3.2, and -inf elsewhere"
+    name = "ln of a flat density in two pieces, 0 to 1 and 2.2 to 3.2"
     return LogDensity(name, lambda x: -math.inf if 1 <= x <= 2.2 else 0.0, 0, 3.2)
 
 
@@ -124,7 +124,8 @@ def _faulty_chain(
 def _same_distribution(given: ArrayLike, expected: Floats) -> str | None:
     """Each tolerance is six or more standard deviations of what a right sampler gives in these cases."""
     draws = np.asarray(given, dtype=float)
-    if draws.shape != expected.shape or not np.isfinite(draws).all():
+    # Every starting point is a round number, which a draw never is.
+    if draws.shape != expected.shape or not np.isfinite(draws).all() or draws[0] == round(draws[0], 2):
         return f"Return {expected.size} finite numbers, one for each step, without the starting point."
     ordered = np.sort(expected)
     if np.diff(ordered).max() > np.ptp(ordered) / 4:  # two pieces, between which even a right sampler is slow

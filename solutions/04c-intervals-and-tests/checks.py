@@ -308,6 +308,7 @@ tutor = Tutor(
         key=lambda: _verdict(_paired_p()),
         parts=["p-value", "verdict"],
         options=["reject", "do not reject"],
+        atol=5e-5,  # four decimals, as in the question's example
         mistakes=[
             Mistake(
                 "pairing ignored",
@@ -402,7 +403,7 @@ tutor = Tutor(
             "Find n from the lesson's formula and round up. The cut-off lies z_alpha standard errors from "
             "the bad mean, toward the good one.",
         ],
-        praise="The first case cuts at 512.7 MPa, past halfway, because the buyer takes the smaller risk.",
+        praise="Between 500 and 520 MPa, a buyer who risks 1% to the supplier's 10% cuts past halfway, at 512.7.",
     ),
     Exercise(
         name="miss_probability",
@@ -529,6 +530,13 @@ tutor = Tutor(
                     phmlib.z_interval(_batch_means(), sigma=phmlib.sd(_batch_means()), bound="lower").lower
                 ),
                 "You found the right values to count, but so few give a poor estimate of sigma. Use t.",
+            ),
+            Mistake(
+                "n degrees of freedom for n - 1",
+                lambda: _qualify(
+                    _batch_means().mean() - special.stdtrit(5, 0.95) * phmlib.sd(_batch_means()) / 5**0.5
+                ),
+                "You found the right values to count. But five of them leave four degrees of freedom.",
             ),
             Mistake(
                 "alpha halved for one side",

@@ -236,6 +236,12 @@ tutor = Tutor(
                 "You used the hits and skipped the clears. A clear has a likelihood ratio too.",
             ),
             Mistake(
+                "every reading taken as a clear",
+                lambda prior, pods, false_calls, _hits: _updated(prior, (1 - pods) / (1 - false_calls)),
+                "You treated every reading as a clear. If you wrote `hits[i] is True`, write just `hits[i]`: "
+                "an array's True is not the very same object as Python's.",
+            ),
+            Mistake(
                 "a clear undoes a hit",
                 lambda prior, pods, false_calls, hits: _updated(
                     prior, np.where(hits, pods / false_calls, false_calls / pods)

@@ -236,12 +236,12 @@ tutor = Tutor(
             Mistake(
                 "service ignored",
                 lambda resistance, load, _: risk(resistance, load),
-                "That is the risk for a new member. Each year survived is evidence that this is no weak one.",
+                "That is the risk for a new hanger. Each year survived is evidence that this is no weak one.",
             ),
             Mistake(
                 "not conditioned on survival",
                 _first_breaks,
-                "That is the share of new members that break in that year. Divide by the share that reach "
+                "That is the share of new hangers that break in that year. Divide by the share that reach "
                 "it.",
             ),
             Mistake(

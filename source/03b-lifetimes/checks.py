@@ -386,6 +386,11 @@ tutor = Tutor(
                 "The time is right, but you divided by all the boards. Divide by those that are shipped.",
             ),
             Mistake(
+                "burn-in counted toward the mission, at the right time",
+                lambda: (float(_best_burn_in()), _surviving(MISSION) / _surviving(_best_burn_in())),
+                "The time is right. But a shipped board must last 2,000 h on top of its time on the bench.",
+            ),
+            Mistake(
                 "burn-in counted toward the mission",
                 lambda: (1600.0, _surviving(MISSION) / _surviving(1600)),
                 "The customer's 2,000 h begin after the burn-in, so a board must outlast the two together.",

@@ -59,6 +59,14 @@ def _gain() -> float:
     return weibull.log_likelihood - exponential.log_likelihood
 
 
+def _loss_at_scale(scale: float) -> float:
+    """How far an exponential with this scale scores below the best one."""
+    best, other = (
+        phmlib.log_likelihood("exponential", INTERVALS, rate=1 / s) for s in (INTERVALS.mean(), scale)
+    )
+    return float(best - other)
+
+
 def _judge_climb(given: Any, expected: tuple[float, float, float, str]) -> str | None:
     """A near miss comes from a coarse grid, where "too low" would send the student looking for a bug."""
     fault = difference(given, expected, rtol=0.012, atol=0, parts=["shape", "scale", "ratio", "choice"])
@@ -360,6 +368,11 @@ tutor = Tutor(
                 lambda: (*_weibull(), _gain(), "exponential"),
                 "The fit is right, but your ratio is still made of logarithms. Subtract one log-likelihood "
                 "from the other, and take np.exp of the difference.",
+            ),
+            Mistake(
+                "exponential given the Weibull's scale",
+                lambda: (*_weibull(), math.exp(_gain() + _loss_at_scale(_weibull()[1])), "exponential"),
+                "The fit is right, but the best exponential has a scale of its own: the mean interval.",
             ),
             Mistake(
                 "ratio upside down",

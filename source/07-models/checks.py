@@ -274,7 +274,7 @@ tutor = Tutor(
             "Write the mixture's reliability R(t) first: the weighted sum of stats.norm.sf(t, means, sds).",
             "Solve 1 - R(age + h) / R(age) = risk for h, with optimize.brentq between 0 and 10,000.",
         ],
-        praise="In the first case, surviving to 520 h has cut the gloomy model's probability from 0.40 to 0.21.",
+        praise="Survival is evidence: a gloomy model that expected failure by now has lost much of its weight.",
     ),
     Exercise(
         name="regimes",

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import phmlib
 from phmlib.exercises import Case, CheckFailed, Exercise, Mistake, State, Tutor
 from phmlib.exercises.compare import difference
+from phmlib.exercises.verdict import Verdict
 
 X = [2.0, 4.0, 9.0]
 tutor = Tutor(
@@ -50,6 +51,7 @@ def verdict(name, *cells, hidden=()):
         (Fraction(5, 2), 2.5),
         (Decimal("2.5"), 2.5),
         (np.array(2.5), 2.5),
+        (np.array([2.5]), 2.5),
         (3.0, 3),
         (np.True_, True),
         (" Weibull ", "weibull"),
@@ -76,7 +78,9 @@ def test_every_form_of_a_right_answer_is_accepted(answer, expected):
         ([2.5, 2.5], 2.5, "2 numbers"),
         (2.5, np.array([2.5, 2.5]), "this is one number"),
         ([1, 3], [1.0, 2.0], "index 1"),
-        (2.49, 2.5, "rounded"),
+        (2.49, 2.5, "do not round"),
+        (6.7, 0.067, "percentage"),
+        (0.0025, 2.5, "factor of 1,000."),
         (1_000_001, 1_000_000, "too high"),
         (0.0, 1e-9, "too low"),
         ({0: 1.0, 1: 2.0}, (1.0, 2.0), "2 parts"),
@@ -114,7 +118,7 @@ def test_blanks_are_not_attempted(name, source):
     [
         (
             "return np.std(x)",
-            ["spread(x=[2, 4, 9])", "returned 2.94392", "expected 3.605551", "Divide by n - 1."],
+            ["spread(x=np.array([2, 4, 9]))", "returned 2.94392", "expected 3.605551", "Divide by n - 1."],
         ),
         ("print(np.std(x, ddof=1))", ["returns nothing"]),
         ("return x[7]", ["IndexError"]),
@@ -161,6 +165,20 @@ def test_hidden_cases_are_never_shown(capsys):
         result = verdict("spread", f"def spread(x):\n    {body}", hidden=[Case(x=[771.0, 773.0])])
         assert result.state is State.WRONG
         assert not any(leak in result.message + capsys.readouterr().out for leak in ("771", "1.41"))
+
+
+def test_a_failing_call_is_shown_as_it_can_be_typed_with_what_it_printed():
+    message = verdict(
+        "spread", "def spread(x):\n    for i in range(50): print('step', i)\n    return 1.0"
+    ).message
+    assert "spread(x=np.array([2, 4, 9]))\n  printed  step 0\n" in message
+    assert "50 lines in all" in message and "step 20" not in message
+
+
+def test_a_long_reply_is_broken_between_words():
+    advice = " ".join(["unbreakable"] * 40)
+    lines = CheckFailed(Verdict(State.WRONG, advice))._render_traceback_()
+    assert max(map(len, lines)) < 110 and " ".join(lines) == advice
 
 
 def test_a_function_may_warn_log_and_change_its_input(capsys):
