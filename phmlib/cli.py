@@ -168,6 +168,8 @@ def collect(assignment: str, path: Path) -> None:
 
     done = take_in(_assignment(assignment), path)
     say(f"Collected {len(done.new)} new, {len(done.updated)} resubmitted, {len(done.unchanged)} seen before.")
+    if done.updated:
+        say(f"  Resubmitted: {', '.join(done.updated)}.")
     for problem in done.problems:
         say(f"  {problem}", "yellow")
 
@@ -219,6 +221,7 @@ def grade(assignments: tuple[str, ...], force: bool, workers: int | None, trust_
 @click.option("--overwrite", is_flag=True, help="Replace grades that were entered in the LMS itself.")
 def export(assignment: str, into: Path | None, to: Path | None, partial: bool, **sheet_options: Any) -> None:
     """Write the grades, or fill in a copy of the LMS's CSV."""
+    from phmlib.classroom.grading.feedback import publish
     from phmlib.classroom.grading.grader import Grader
     from phmlib.classroom.grading.results import results
     from phmlib.classroom.lms.export import export_table, fill_sheet
@@ -226,11 +229,13 @@ def export(assignment: str, into: Path | None, to: Path | None, partial: bool, *
     with Grader(loaded := _assignment(assignment)) as grader:
         loaded.course.handed_in((loaded.name,))
         if into:
-            to = to or into.with_name(f"{into.stem}-filled.csv")
+            to = to or into.with_name(f"{into.stem}-{loaded.name}.csv")
             done = fill_sheet(loaded, results(grader), into, to, partial=partial, **sheet_options)
         else:
             to = to or loaded.course.root / "reports" / f"{loaded.name}-grades.csv"
             done = export_table(loaded.name, results(grader), to, partial=partial)
+        if done.written:
+            publish(grader)  # or the feedback would lack the marks that are in these grades
     print_export(done, to)
 
 

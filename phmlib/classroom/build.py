@@ -1,12 +1,16 @@
 """Builds `release/` and `solutions/` from `source/`, and refreshes the outputs stored in lessons."""
 
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 from phmlib.classroom import CourseError
 from phmlib.classroom.course import Course
 from phmlib.classroom.notebooks import (
+    Cell,
     Notebook,
     code_cells,
     files_in,
@@ -18,8 +22,10 @@ from phmlib.classroom.notebooks import (
     store_outputs,
     write_whole,
 )
+from phmlib.classroom.proving import blank_fault, model_fault
 from phmlib.classroom.releasing import Versions, make_versions, register_assignments, without_delimiters
-from phmlib.classroom.running.job import Limits
+from phmlib.classroom.repair import Template
+from phmlib.classroom.running.job import Limits, Outcome
 from phmlib.classroom.running.runner import Job, Runner
 
 ASSIGNMENT_ONLY = "assignment-only"
@@ -32,9 +38,9 @@ def solution_name(notebook_name: str) -> str:
     return notebook_name.replace("exercises", "solutions")
 
 
-def run_and_store(notebook: Notebook, path: Path, runner: Runner) -> None:
-    """Run a notebook in its folder and keep the outputs; any error or warning is a mistake in it."""
-    outcomes = runner.run(Job(steps(notebook["cells"]), path.parent, _PATIENT))
+def run_and_store(notebook: Notebook, path: Path, folder: Path, runner: Runner) -> None:
+    """Run a notebook in `folder` and keep the outputs; any error or warning is a mistake in it."""
+    outcomes = runner.run(Job(steps(notebook["cells"]), folder, _PATIENT))
     for cell, outcome in zip(code_cells(notebook["cells"]), outcomes, strict=True):
         for output in outcome.outputs:
             if output["output_type"] == "error" or output.get("name") == "stderr":
@@ -45,22 +51,45 @@ def run_and_store(notebook: Notebook, path: Path, runner: Runner) -> None:
     store_outputs(notebook["cells"], outcomes)
 
 
-def _solution(source: Notebook, path: Path, runner: Runner | None) -> Notebook:
-    solution = deepcopy(source)
+@contextmanager
+def _as_handed_out(course: Course, assignment: str) -> Iterator[Path]:
+    """A scratch folder with the files that students get, so that what the answers write is not one of them."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        (folder := Path(name, assignment)).mkdir()
+        for file in course.companion_files(assignment):
+            write_whole(folder / file, (course.source / assignment / file).read_bytes())
+        yield folder
+
+
+def _prove(course: Course, path: Path, version: Versions, runner: Runner) -> None:
+    template = Template(version.released, version.graded, version.source)
+
+    def run(cells: list[Cell]) -> list[Outcome]:
+        with _as_handed_out(course, path.parent.name) as folder:
+            return runner.run(replace(template.job(cells, folder, path.parent), limits=_PATIENT))
+
+    if fault := model_fault(template, run) or blank_fault(template, run):
+        raise CourseError(f"Correct {path}: {fault}")
+
+
+def require_working(course: Course, made: dict[Path, Versions]) -> None:
+    """Grade the model answers and the blank, as `build` does, and write nothing."""
+    with Runner(preload=_PRELOAD) as runner:
+        for path, version in made.items():
+            _prove(course, path, version, runner)
+
+
+def _solution(course: Course, path: Path, version: Versions, runner: Runner | None) -> Notebook:
+    solution = deepcopy(version.source)
     solution["cells"] = [cell for cell in solution["cells"] if not has_tag(cell, ASSIGNMENT_ONLY)]
-    if runner:  # with the hidden tests still in, so that a wrong one is caught here
-        run_and_store(solution, path, runner)
+    if runner:
+        _prove(course, path, version, runner)
+        with _as_handed_out(course, path.parent.name) as folder:
+            run_and_store(solution, path, folder, runner)
     for cell in solution["cells"]:
         cell["source"] = without_delimiters(cell["source"])
         cell["metadata"] = {}
     return solution
-
-
-def require_working(made: dict[Path, Versions]) -> None:
-    """Run the model answers against their tests, as `build` does, and write nothing."""
-    with Runner(preload=_PRELOAD) as runner:
-        for path, version in made.items():
-            _solution(version.source, path, runner)
 
 
 def _products(course: Course, made: dict[Path, Versions], runner: Runner | None) -> dict[Path, bytes]:
@@ -68,7 +97,7 @@ def _products(course: Course, made: dict[Path, Versions], runner: Runner | None)
     for path, version in made.items():
         assignment = path.parent.name
         products[course.release / assignment / path.name] = notebook_bytes(version.released)
-        solution = _solution(version.source, path, runner)
+        solution = _solution(course, path, version, runner)
         products[course.solutions / assignment / solution_name(path.name)] = notebook_bytes(solution)
         for name in course.companion_files(assignment):
             for folder in (course.release, course.solutions):
@@ -132,7 +161,7 @@ def refresh_lessons(course: Course, wanted: tuple[str, ...] = ()) -> Iterator[Pa
         for path in (lessons[name] for name in names or lessons):
             lesson = read_notebook(path)
             lesson["metadata"].pop("widgets", None)
-            run_and_store(lesson, path, runner)
+            run_and_store(lesson, path, path.parent, runner)
             if (content := notebook_bytes(lesson)) != path.read_bytes():
                 write_whole(path, content)
                 yield path

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from phmlib.classroom.running.job import Outcome, Role, Step
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
+SOLUTION_ONLY = "solution-only"
+AS_GIVEN = "phm_as_given"
 LARGEST_NOTEBOOK_MB = 100
 MOST_CELLS = 2_000
 
@@ -108,6 +111,11 @@ def is_test(cell: Cell) -> bool:
 
 def is_locked(cell: Cell) -> bool:
     return not is_answer(cell) and any(marks(cell).get(flag) for flag in ("locked", "grade", "task"))
+
+
+def text_stamp(source: str) -> int:
+    """Kept under `AS_GIVEN` in an ordinary cell, to tell a student's edit from the instructor's later one."""
+    return zlib.crc32(source.encode(errors="replace"))
 
 
 def has_tag(cell: Cell, tag: str) -> bool:

@@ -48,17 +48,40 @@ def _flag_manual_marks(database: Any, cell: Any) -> None:
         grade.needs_manual_grade |= grade.manual_score is not None
 
 
+def _marks_on(database: Any, cell: Any) -> list[Any]:
+    return [
+        mark for kind in (api.Grade, api.Comment) for mark in database.query(kind).filter_by(cell_id=cell.id)
+    ]
+
+
+def _is_manual(mark: Any) -> bool:
+    if isinstance(mark, api.Comment):
+        return bool(mark.manual_comment)
+    return mark.manual_score is not None or bool(mark.extra_credit)
+
+
+def require_marked_notebooks(gradebook: Any, assignment: str, present: set[str]) -> None:
+    """Marks are filed under the notebook's name, so renaming it would drop them from the grades."""
+    for entry in gradebook.find_assignment(assignment).notebooks:
+        cells = (
+            () if entry.name in present else (*entry.grade_cells, *entry.solution_cells, *entry.task_cells)
+        )
+        if any(_is_manual(mark) for cell in cells for mark in _marks_on(gradebook.db, cell)):
+            raise CourseError(
+                f"{entry.name}.ipynb has manual marks or comments, and is no longer in source/{assignment}. Put "
+                "it back under that name, or clear them in formgrader first."
+            )
+
+
 def _remove(database: Any, record: Any) -> None:
     if not isinstance(record, api.SourceCell):
-        grades = database.query(api.Grade).filter_by(cell_id=record.id).all()
-        comments = database.query(api.Comment).filter_by(cell_id=record.id).all()
-        marked = any(grade.manual_score is not None or grade.extra_credit for grade in grades)
-        if marked or any(comment.manual_comment for comment in comments):
+        marks = _marks_on(database, record)
+        if any(map(_is_manual, marks)):
             raise CourseError(
                 f"The cell {record.name!r} has manual marks or comments, which removing it would lose. "
                 "Put the cell back (it may be worth 0 points), or clear them in formgrader first."
             )
-        for mark in (*grades, *comments):
+        for mark in marks:
             database.delete(mark)
     database.delete(record)
 

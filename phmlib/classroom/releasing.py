@@ -3,6 +3,7 @@
 import ast
 import logging
 import re
+import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -20,11 +21,19 @@ from traitlets.utils.importstring import import_item
 from phmlib.classroom import CourseError
 from phmlib.classroom.code import modules_imported, parse
 from phmlib.classroom.course import Course
-from phmlib.classroom.notebooks import Notebook, grade_id, has_tag, is_test, read_notebook
-from phmlib.classroom.registry import register
-from phmlib.classroom.vetting import require_no_stray_copy
+from phmlib.classroom.notebooks import (
+    AS_GIVEN,
+    SOLUTION_ONLY,
+    Notebook,
+    grade_id,
+    has_tag,
+    is_test,
+    read_notebook,
+    text_stamp,
+)
+from phmlib.classroom.registry import register, require_marked_notebooks
+from phmlib.classroom.vetting import described, require_no_stray_copy, slips
 
-SOLUTION_ONLY = "solution-only"
 BLANK = "...  # YOUR CODE HERE"
 _HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
 _DELIMITER = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
@@ -37,10 +46,13 @@ def without_delimiters(source: str) -> str:
 
 
 class DropSolutionOnlyCells(NbGraderPreprocessor):
-    """Removes the worked explanations, and notes in the notebook which tests it should hold."""
+    """Removes the worked explanations, and notes which tests the notebook should hold and how it was given."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> _Step:
         nb.cells = [cell for cell in nb.cells if not has_tag(cell, SOLUTION_ONLY)]
+        for cell in nb.cells:
+            if cell.cell_type == "code" and not grade_id(cell):
+                cell.metadata[AS_GIVEN] = text_stamp(cell.source)
         tests = [grade_id(cell) for cell in nb.cells if is_test(cell)]
         nb.metadata["phm"] = {"assignment": resources["nbgrader"]["assignment"], "tests": tests}
         return nb, resources
@@ -117,9 +129,14 @@ def versions(course: Course, path: Path) -> Versions:
                 notebook, resources = step(notebook, resources)
     except Exception as error:
         cause = str(error.__context__ or error).splitlines()[0]
+        # nbgrader's message does not say where, but its preprocessors all call their argument `cell`.
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if "cell" in frame.f_locals]
+        cause += f", in {described(frames[0].f_locals['cell'])}" if frames else ""
         raise CourseError(
             f"{path} cannot be made into an assignment: {cause}. Correct the source."
         ) from error
+    if slip := next(slips(source, notebook), None):
+        raise CourseError(f"{path} cannot be made into an assignment: {slip}. Correct the source.")
     return Versions(source, graded, notebook)
 
 
@@ -137,6 +154,8 @@ def register_assignments(course: Course, made: dict[Path, Versions], *, commit: 
     with course.gradebook() as gradebook:
         for path, version in made.items():
             register(gradebook, path.parent.name, path.stem, version.graded)
+        for name in {path.parent.name for path in made}:
+            require_marked_notebooks(gradebook, name, {path.stem for path in course.source_notebooks(name)})
         if commit:
             gradebook.db.commit()
 

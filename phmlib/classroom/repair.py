@@ -11,6 +11,7 @@ from pathlib import Path
 from phmlib.classroom.code import modules_imported, names_set, parse
 from phmlib.classroom.matching import match, same_text
 from phmlib.classroom.notebooks import (
+    AS_GIVEN,
     Cell,
     Notebook,
     code_cells,
@@ -20,6 +21,7 @@ from phmlib.classroom.notebooks import (
     is_test,
     marks,
     steps,
+    text_stamp,
 )
 from phmlib.classroom.running.runner import Job
 
@@ -92,7 +94,9 @@ class _Rebuild:
         self.chosen = {slot: self._choose(slot) for slot, copies in enumerate(self.matches.copies) if copies}
 
     def _edited(self, slot: int, position: int) -> bool:
-        return not same_text(self.submitted[position]["source"], self.released[slot]["source"])
+        theirs = self.submitted[position]
+        is_as_given = theirs["metadata"].get(AS_GIVEN) == text_stamp(theirs["source"])
+        return not is_as_given and not same_text(theirs["source"], self.released[slot]["source"])
 
     def _choose(self, slot: int) -> int:
         """Of duplicate answers, the one that its check saw when the student ran the notebook."""

@@ -1,14 +1,28 @@
-"""Refuses an assignment's folder if it holds a stray copy of the source, as editors and backups leave."""
+"""Finds an author's slips that would leak the answers or misplace points, and that nbgrader lets through."""
 
 import re
+from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import combinations
 from pathlib import Path
 
 from phmlib.classroom import CourseError
+from phmlib.classroom.code import names_set
 from phmlib.classroom.course import Course
-from phmlib.classroom.notebooks import grade_id, read_notebook
+from phmlib.classroom.notebooks import (
+    SOLUTION_ONLY,
+    Cell,
+    Notebook,
+    code_cells,
+    grade_id,
+    is_answer,
+    read_notebook,
+)
+from phmlib.classroom.scoring import exercise_name
 
-_SECRET = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+_PARTS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+_MARKERS = [f"{end} {part}" for part in _PARTS for end in ("BEGIN", "END")]
+_EXPORTS = (".pdf", ".html", ".tex", ".md", ".docx")
 
 
 def _marked_cells(path: Path) -> set[tuple[str, str]]:
@@ -19,7 +33,13 @@ def require_no_stray_copy(course: Course, assignment: str) -> None:
     """A backup would go out to students with its answers, and a second notebook would claim their work."""
     folder = course.source / assignment
     for name in course.companion_files(assignment):
-        if _SECRET.search((folder / name).read_bytes()):
+        if name.suffix.lower() in _EXPORTS and (folder / f"{name.stem}.ipynb").exists():
+            raise CourseError(
+                f"{folder / name} looks like an export of the source, and would go to students. Move it out of "
+                "source/, or rename it if it is meant for them."
+            )
+        content = (folder / name).read_bytes()
+        if any(f"BEGIN {part}".encode() in content for part in _PARTS):
             raise CourseError(
                 f"{folder / name} holds solutions or hidden tests, and every file in that folder goes to "
                 "students. Move it out of source/."
@@ -31,3 +51,47 @@ def require_no_stray_copy(course: Course, assignment: str) -> None:
                 f"{first.name} and {second.name} in {folder} are copies of one notebook, so a student's work "
                 "could be taken for either. Move one out of that folder."
             )
+
+
+def described(cell: Cell) -> str:
+    """Enough for an author to find a cell by."""
+    return f"the cell {grade_id(cell) or cell['source'].strip().partition(chr(10))[0][:50]!r}"
+
+
+def _marker_lines(cell: Cell) -> Iterator[str]:
+    """The lines that are, or were meant to be, markers."""
+    for line in cell["source"].splitlines():
+        words = line.strip("#= \t").upper()
+        is_comment = line.lstrip().startswith(("#", "="))
+        is_heading = cell["cell_type"] != "code" and not words.startswith(("BEGIN", "END"))
+        if (
+            is_comment
+            and not is_heading
+            and (words == "HIDDEN TESTS" or get_close_matches(words, _MARKERS, cutoff=0.85))
+        ):
+            yield line.strip()
+
+
+def slips(source: Notebook, released: Notebook) -> Iterator[str]:
+    """What is wrong in one notebook, and how to mend it."""
+    for cell in source["cells"]:
+        for line in _marker_lines(cell):
+            if not any(marker in line for marker in _MARKERS):
+                yield f"{described(cell)} has {line!r}, which is not one of the markers {', '.join(_MARKERS)}"
+        for part in _PARTS:
+            if cell["source"].count(f"END {part}") > cell["source"].count(f"BEGIN {part}"):
+                yield f"{described(cell)} has END {part} without its pair, BEGIN {part}"
+    for cell in released["cells"]:
+        for tag in cell["metadata"].get("tags", ()):
+            if get_close_matches(tag.lower(), [SOLUTION_ONLY], cutoff=0.75):
+                yield f"{described(cell)} has the tag {tag!r}, which should be {SOLUTION_ONLY!r}"
+        if re.match(r"\W*marking guide", cell["source"], re.IGNORECASE):
+            yield f"{described(cell)} is a marking guide, and needs the tag {SOLUTION_ONLY!r} or another title"
+    answers = {
+        name for cell in code_cells(source["cells"]) if is_answer(cell) for name in names_set(cell["source"])
+    }
+    for cell in code_cells(source["cells"]):
+        checked = re.findall(r"""\bcheck\(\s*["'](\w+)""", cell["source"])
+        wanted = exercise_name(cell)
+        if grade_id(cell).startswith("check-") and wanted in answers and checked and wanted not in checked:
+            yield f"{described(cell)} checks {checked[0]!r}, and not {wanted!r}"

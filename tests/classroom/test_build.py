@@ -4,7 +4,6 @@ from phmlib.classroom import CourseError
 from phmlib.classroom.build import build, refresh_lessons, stale_files
 from phmlib.classroom.course import Course
 from phmlib.classroom.initialise import initialise
-from phmlib.classroom.lms.handout import handout
 from phmlib.classroom.notebooks import files_in, read_notebook
 from tests.grading_helpers import edit_source
 from tests.helpers import ASSIGNMENT, NOTEBOOK, cell_named, command, save
@@ -78,26 +77,3 @@ def test_init_does_not_move_into_another_nbgrader_course(tmp_path):
     (tmp_path / "nbgrader_config.py").write_text("")
     with pytest.raises(CourseError, match="already an nbgrader course"):
         initialise(tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("copy", "cause"),
-    [
-        (f"{NOTEBOOK}.bak", "holds solutions"),
-        (f"{NOTEBOOK}~", "holds solutions"),
-        ("02a-Copy1.ipynb", "copies"),
-    ],
-)
-def test_a_stray_copy_of_the_source_is_neither_built_nor_handed_out(course, copy, cause):
-    folder = course.source / ASSIGNMENT
-    (folder / copy).write_bytes((folder / NOTEBOOK).read_bytes())
-    for publish in (build, handout):
-        with pytest.raises(CourseError, match=cause):
-            publish(course)
-    assert not list(course.release.rglob(copy)) and not (course.root / "handouts").exists()
-
-
-def test_a_test_that_the_model_answer_fails_is_not_handed_out(course):
-    edit_source(course, "charge_cv", "len(gauge) - 1", "len(gauge)")
-    with pytest.raises(CourseError, match="divided by n"):
-        handout(course)

@@ -71,7 +71,7 @@ def test_a_rehearsal_and_then_a_real_class(course, tmp_path):
     mark_by_hand(course, "Ana-b-Peña", "two_suppliers", 2.5)
     (tmp_path / "sheet.csv").write_text("Identifier,Grade,Maximum Grade\nParticipant 7,,14.00\n")
     phm("export", ASSIGNMENT, "--into", tmp_path / "sheet.csv")
-    assert list(csv.reader((tmp_path / "sheet-filled.csv").read_text().splitlines()))[1][1] == "12.5"
+    assert list(csv.reader((tmp_path / f"sheet-{ASSIGNMENT}.csv").read_text().splitlines()))[1][1] == "12.5"
     with course.gradebook() as gradebook:
         assert [student.id for student in gradebook.students] == ["Ana-b-Peña"]
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -15,11 +16,11 @@ from traitlets.config import Configurable
 from phmlib.classroom import CourseError
 from phmlib.classroom.grading import submission
 from phmlib.classroom.grading.assignment import Assignment, digest
-from phmlib.classroom.grading.marking import enter_marks, submission_of
+from phmlib.classroom.grading.marking import enter_marks, fall_since, submission_of
 from phmlib.classroom.grading.records import Record, read_record, write_record
-from phmlib.classroom.notebooks import Cell, code_cells, grade_id, is_test
+from phmlib.classroom.notebooks import Cell
+from phmlib.classroom.proving import model_fault
 from phmlib.classroom.rehearsal import require_one_kind
-from phmlib.classroom.repair import rebuild
 from phmlib.classroom.running.job import Limits, Outcome
 from phmlib.classroom.running.launcher import USUAL_LIBRARIES, Launcher, RunnerError
 from phmlib.classroom.running.runner import Runner, why_not_confinable
@@ -116,17 +117,12 @@ class Grader(Configurable):
         if self._has_graded_like_this():
             return
         for name, template in self.assignment.templates.items():
-            cells = rebuild(template, template.solved or template.released).cells
-            for cell, outcome in zip(code_cells(cells), self.run(None, name, cells), strict=True):
-                errors = [output for output in outcome.outputs if output["output_type"] == "error"]
-                if errors and is_test(cell):
-                    raise CourseError(
-                        f"The model answers of {self.assignment.name} fail the test {grade_id(cell)!r}, so "
-                        f"nothing was graded.\n\n{errors[0]['ename']}: {errors[0]['evalue']}\n\nCorrect the "
-                        f"source until `phm build {self.assignment.name}` succeeds. If it does already, the "
-                        "answers need more than grading allows: see c.Grader.limits, and keep the files that "
-                        "they read in the assignment's folder."
-                    )
+            if fault := model_fault(template, partial(self.run, None, name)):
+                raise CourseError(
+                    f"Nothing was graded. In {self.assignment.name}/{name}.ipynb, {fault}\n\nCorrect the source "
+                    "until `phm build` succeeds. If it does already, the answers need more than grading allows: "
+                    "see c.Grader.limits, and keep the files that they read in the assignment's folder."
+                )
 
     def save(self, student: str, notebook: str, record: Record) -> None:
         """Enter the marks, and only then the record that calls them current."""
@@ -136,6 +132,7 @@ class Grader(Configurable):
             else submission.handed_in_at(self.assignment.folder("submitted", student))
         )
         earlier = read_record(self.assignment, student, notebook)
+        record.doubts += fall_since(earlier, record)
         with self._entering_marks, self._gradebook.db() as database:
             entry = submission_of(database, self.assignment.name, student)
             enter_marks(database, entry, notebook, record, earlier, time)

@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from nbgrader import api
@@ -11,8 +12,8 @@ from nbgrader.preprocessors import AssignLatePenalties
 
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.grader import Grader
-from phmlib.classroom.grading.records import Item, read_record
-from phmlib.classroom.grading.submission import TIMESTAMP
+from phmlib.classroom.grading.records import Item, Record, read_record
+from phmlib.classroom.grading.submission import TIMESTAMP, handed_in_at
 from phmlib.classroom.lms.origins import Origin, read_origins
 from phmlib.classroom.notebooks import grade_id
 from phmlib.classroom.scoring import points_possible
@@ -103,6 +104,14 @@ class _Ledger:
         times = (api.Assignment.duedate, api.SubmittedAssignment.extension, api.SubmittedAssignment.timestamp)
         self.entries = {(who, notebook): rest for who, notebook, *rest in rows(api.SubmittedNotebook, *times)}
 
+    def agrees(self, key: tuple[str, str], record: Record, folder: Path) -> bool:
+        """False where the gradebook has been restored from a backup made before this work was graded."""
+        if key not in self.entries or record.not_graded:
+            return key in self.entries
+        scores = {name: values[0] for name, values in self.grades[key].items()}
+        same_scores = all(item.name in scores and scores[item.name] == item.points for item in record.items)
+        return same_scores and self.entries[key][-1] == handed_in_at(folder)
+
     def mark(self, key: tuple[str, str], item: Item, possible: float) -> Mark:
         auto, manual, extra, flagged = self.grades[key][item.name]
         points = auto if manual is None else manual
@@ -142,9 +151,14 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
         others_are_timed = any(due and time for _, due, _, time in ledger.entries.values())
         for who in assignment.students() if student is None else [student]:
             result, current = Result(who, origins.get(who)), grader.fingerprint(who)
+            folder = assignment.folder("submitted", who)
             for name in assignment.templates:
                 record = read_record(assignment, who, name)
-                if record is None or record.fingerprint != current or (who, name) not in ledger.entries:
+                if (
+                    record is None
+                    or record.fingerprint != current
+                    or not ledger.agrees((who, name), record, folder)
+                ):
                     result.not_graded = (
                         "This version of the work and its tests has not been graded. Run `phm grade`."
                     )

@@ -14,6 +14,7 @@ from phmlib.classroom import CourseError
 from phmlib.classroom.grading.assignment import Assignment, digest
 from phmlib.classroom.notebooks import (
     LARGEST_NOTEBOOK_MB,
+    SOLUTION_ONLY,
     Cell,
     Notebook,
     files_in,
@@ -21,7 +22,6 @@ from phmlib.classroom.notebooks import (
     is_answer,
     read_notebook,
 )
-from phmlib.classroom.releasing import SOLUTION_ONLY
 from phmlib.classroom.repair import SAME_ASSIGNMENT, Template, rebuild, resemblance
 
 TIMESTAMP = "timestamp.txt"
@@ -49,6 +49,7 @@ class Work:
     file: Path | None
     repairs: list[str]
     doubts: list[str]
+    is_blank: bool
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,9 @@ def _choose(name: str, template: Template, copies: list[_Copy], unreadable: list
     if unreadable and not any(copy.typed for copy in copies):
         raise CourseError(unreadable[0])  # the damaged file is probably the one with the work in it
     if not copies:
-        return Work(template.released, None, [], [f"{name}.ipynb was not handed in, and counts as blank"])
+        return Work(
+            template.released, None, [], [f"{name}.ipynb was not handed in, and counts as blank"], True
+        )
     best = max(copies, key=_Copy.merit) if len(copies) > 1 else copies[0]
     repairs: list[str] = []
     doubts = [f"{problem.partition('. ')[0]}; graded {best.file}" for problem in unreadable]
@@ -104,7 +107,8 @@ def _choose(name: str, template: Template, copies: list[_Copy], unreadable: list
         (doubts if rivals else repairs).append(choice)
     elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", str(best.file)):  # Canvas numbers each upload
         repairs.append(f"found under the name {best.file}")
-    return Work(best.notebook, best.file, repairs, doubts)
+    doubts += [f"{best.file} has no answers: was the wrong copy sent?"] * (not best.typed)
+    return Work(best.notebook, best.file, repairs, doubts, not best.typed)
 
 
 def find_work(assignment: Assignment, folder: Path) -> dict[str, Work]:

@@ -1,33 +1,21 @@
-"""Takes a download into `submitted/`, keeping every earlier attempt in `attempts/`."""
+"""Takes a download into `submitted/`, under an id for each student."""
 
 import re
-import shutil
-import tempfile
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from phmlib.classroom import CourseError
 from phmlib.classroom.grading.assignment import Assignment
-from phmlib.classroom.grading.submission import (
-    TIMESTAMP,
-    find_work,
-    fingerprint,
-    handed_files,
-    handed_in_at,
-)
+from phmlib.classroom.lms.attempts import Attempts, usable_work
 from phmlib.classroom.lms.download import ESCAPES, open_download
 from phmlib.classroom.lms.naming import place
 from phmlib.classroom.lms.origins import Origin, read_origins, write_origins
-from phmlib.classroom.lms.unpacking import Files, notebooks_among, unpack
-from phmlib.classroom.notebooks import Notebook, write_whole
+from phmlib.classroom.lms.unpacking import Files, notebooks_among
 from phmlib.classroom.rehearsal import is_simulated, require_real_class
 from phmlib.classroom.repair import SAME_ASSIGNMENT, resemblance
-
-_LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -46,21 +34,39 @@ def _safe(name: str) -> str:
 
 
 def _aliases(student: str, origin: Origin) -> set[str]:
-    return {_safe(name).casefold() for name in (student, *origin.keys)}
+    """What a notebook that came by email may be named after."""
+    names = (student, origin.name, f"{origin.name}_{origin.key}", *origin.keys)
+    return {_safe(name).casefold() for name in names}
+
+
+def _same_people(found: list[Origin], known: dict[str, Origin]) -> dict[tuple[str, str], str]:
+    """Work that came by email, before or after the download, joins the one student whom its name fits."""
+    senders = {(origin.lms, origin.key): origin for origin in found}
+    emailed = {
+        _safe(origin.key).casefold(): student for student, origin in known.items() if origin.lms == "folder"
+    }
+    uploaders, fits = defaultdict(list), defaultdict(list)
+    for student, origin in known.items():
+        for alias in _aliases(student, origin) if origin.lms != "folder" else ():
+            uploaders[alias].append(student)
+    joined = {}
+    for who, origin in senders.items():
+        if origin.lms != "folder":
+            for alias in _aliases(origin.name, origin) & emailed.keys():
+                fits[emailed[alias]].append(who)
+        elif len(same := uploaders[_safe(origin.name).casefold()]) == 1:
+            joined[who] = same[0]
+        elif same:
+            choices = " or ".join(_safe(f"{known[each].name}_{known[each].key}") for each in same)
+            raise CourseError(f"More than one student is called {origin.name}. Name the work {choices}.")
+    return joined | {whos[0]: student for student, whos in fits.items() if len(whos) == 1}
 
 
 def _student_ids(found: list[Origin], known: dict[str, Origin]) -> dict[tuple[str, str], str]:
     """An id for each LMS user that stays the same from one download to the next, and is nobody else's."""
-    ids = {(origin.lms, origin.key): student for student, origin in known.items()}
-    # Work that came by email under a known id, before or after the download, is the same student's.
-    by_alias = defaultdict(list)
-    for student, origin in known.items():
-        for alias in _aliases(student, origin):
-            by_alias[alias, origin.lms == "folder"].append(student)
-    for origin in found:
-        same = by_alias[_safe(origin.name).casefold(), origin.lms != "folder"]
-        if len(same) == 1 and (origin.lms, origin.key) not in ids:
-            ids[origin.lms, origin.key] = same[0] if origin.lms == "folder" else same.pop()
+    ids = _same_people(found, known) | {
+        (origin.lms, origin.key): student for student, origin in known.items()
+    }
     new = {(origin.lms, origin.key): origin for origin in found if (origin.lms, origin.key) not in ids}
     wishes = {
         who: _safe(f"{origin.name[:40]}_{origin.key}" if origin.lms == "canvas" else origin.name)
@@ -104,99 +110,23 @@ def _require_right_download(assignment: Assignment, download: Path, others: list
         )
 
 
-def _notebooks_in(assignment: Assignment, folder: Path) -> list[Notebook]:
-    """Those that would be graded; none if the work cannot be."""
-    try:
-        return [work.notebook for work in find_work(assignment, folder).values()]
-    except CourseError:
-        return []
-
-
-def _keep_time(assignment: Assignment, attempt: Path, current: Path) -> list[str]:
-    """Work dates from the upload that brought its notebooks, and an upload with no time changes no time."""
-    theirs, ours = handed_in_at(attempt), handed_in_at(current)
-    if ours is None or (theirs and theirs <= ours):
-        return []
-    notebooks = _notebooks_in(assignment, attempt)
-    if theirs and not (notebooks and notebooks == _notebooks_in(assignment, current)):
-        return []
-    shutil.copyfile(current / TIMESTAMP, attempt / TIMESTAMP)
-    why = "a later upload has no new notebook" if theirs else "this upload has no time"
-    return [f"{why}, so their earlier time stands: {ours:%Y-%m-%d %H:%M} UTC, in their {TIMESTAMP}"]
-
-
-def _ready(assignment: Assignment, attempt: Path, current: Path) -> list[str]:
-    """Make sure that the grader and nbgrader will find the attempt's notebooks. Returns why not, if not."""
-    named_notebook = any(".ipynb" in file.name.lower() for file in handed_files(attempt))
-    if current.is_dir() and not named_notebook and not _notebooks_in(assignment, attempt):
-        for file in handed_files(current):  # this attempt is only a forgotten file, sent on afterwards
-            if not (attempt / file).exists():
-                write_whole(attempt / file, (current / file).read_bytes())
-    try:
-        found = find_work(assignment, attempt)
-    except CourseError as error:
-        return [str(error)]
-    for name, work in found.items():
-        if work.file and not any(attempt.glob("*.ipynb")):  # nbgrader would pass over the folder
-            (attempt / work.file).rename(attempt / f"{name}.ipynb")
-    return []
-
-
-def _shelve(assignment: Assignment, student: str, folder: Path) -> None:
-    shelf = assignment.course.root / "attempts" / student / assignment.name
-    shelf.mkdir(parents=True, exist_ok=True)
-    shutil.move(
-        folder, next(shelf / str(number) for number in count(1) if not (shelf / str(number)).exists())
-    )
-
-
-def _adopt(assignment: Assignment, student: str, attempt: Path, is_older: bool) -> bool:
-    """Make `attempt` the student's submission, unless it is the same or the older."""
-    current = assignment.folder("submitted", student)
-    if current.is_dir():
-        theirs, ours = handed_in_at(attempt), handed_in_at(current)
-        if fingerprint(attempt) == fingerprint(current):
-            return False
-        if is_older or (theirs and ours and theirs < ours):
-            _shelve(assignment, student, attempt)
-            return False
-        _shelve(assignment, student, current)
-    current.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(attempt, current)
-    return True
-
-
 def _take(
     assignment: Assignment, student: str, files: Files, before: Origin | None, done: Collected
 ) -> Origin:
-    """Take in one student's attempts, oldest first, and return their origin as it now stands.
-
-    An upload that was collected before changes nothing, so whatever the instructor has mended since stays.
-    """
-    current = assignment.folder("submitted", student)
-    existed, changed, problems = current.is_dir(), False, []
-    origin = max((placed.origin for placed, _ in files), key=lambda origin: origin.serial)
-    collected = list(before.collected) if before and existed else []
-    is_older = before is not None and 0 < origin.serial < before.serial
-    for time in sorted({placed.time for placed, _ in files}, key=lambda time: time or _LONG_AGO):
-        with tempfile.TemporaryDirectory(dir=assignment.course.root, prefix=".") as staging:
-            (attempt := Path(staging, "attempt")).mkdir()
-            problems = unpack([(placed, entry) for placed, entry in files if placed.time == time], attempt)
-            if time:
-                (attempt / TIMESTAMP).write_text(f"{time:%Y-%m-%d %H:%M:%S} UTC")
-            upload = f"{fingerprint(attempt)}-{origin.serial}"
-            if upload not in collected:
-                problems = _ready(assignment, attempt, current) or problems
-                problems += _keep_time(assignment, attempt, current)
-                adopted = _adopt(assignment, student, attempt, is_older)
-                collected.insert(len(collected) if adopted else -1, upload)
-                changed |= adopted
-            elif upload != collected[-1] and not (time or origin.serial):
-                problems = ["this download has an earlier version of their work, which stays in attempts/"]
-    done.problems += [f"{student}: {problem}" for problem in problems]
-    (done.unchanged if not changed else done.updated if existed else done.new).append(student)
-    keep_before = before is not None and (is_older or origin.lms == "folder")
-    return replace(before if before and keep_before else origin, collected=collected)
+    """Take in one student's uploads, and return their origin as it now stands."""
+    existed = assignment.folder("submitted", student).is_dir()
+    sender = max((placed.origin for placed, _ in files), key=lambda origin: origin.serial)
+    # An email says nothing of who they are to the LMS.
+    origin = before if before and sender.lms == "folder" else sender
+    past = before if before and existed else Origin(origin.lms, origin.key, origin.name)
+    origin = replace(
+        origin, late=past.late, serial=past.serial, version=past.version, collected=past.collected
+    )
+    attempts = Attempts(assignment, student, origin)
+    attempts.take(files, sender)
+    done.problems += [f"{student}: {problem}" for problem in attempts.problems]
+    (done.unchanged if not attempts.changed else done.updated if existed else done.new).append(student)
+    return attempts.origin
 
 
 def collect(assignment: Assignment, download: Path) -> Collected:
@@ -224,9 +154,8 @@ def collect(assignment: Assignment, download: Path) -> Collected:
         _require_right_download(assignment, download, list(others.values()))
         try:
             for student, files in by_student.items():
-                if others[student] is not None and _notebooks_in(
-                    assignment, assignment.folder("submitted", student)
-                ):
+                current = assignment.folder("submitted", student)
+                if others[student] is not None and usable_work(assignment, current):
                     done.problems.append(
                         f"{student}: handed in some other notebook; their earlier work stands"
                     )

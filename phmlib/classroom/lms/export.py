@@ -2,7 +2,9 @@
 
 import csv
 import io
+import math
 import re
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -150,9 +152,24 @@ def _out_of(sheet: Sheet, column: int, id_column: int, from_moodle: bool) -> flo
 
 
 def _history(assignment: Assignment) -> StoredTable:
-    """The scores that we have exported, which tells them from grades entered in the LMS."""
+    """Each score that we have exported, and when, which tells them from grades entered in the LMS."""
     path = assignment.course.root / ".phm" / "exported" / f"{assignment.name}.json"
     return StoredTable(path, "scores", "export again; grades already in the sheet will then need --overwrite")
+
+
+def _ours_in(exports: list[tuple[float, float]], downloaded: float) -> list[float]:
+    """Our scores that a sheet can hold. One that we had replaced before the download may have been typed back."""
+    replaced = [when for _, when in exports[1:]] + [math.inf]
+    return [score for (score, _), when in zip(exports, replaced, strict=False) if when > downloaded]
+
+
+def _row_key(result: Result, rows: dict[str | None, list[Row]]) -> str | None:
+    keys = map(plain, result.origin.keys if result.origin else [result.student])
+    # Work emailed as name_id, by someone who uploaded nothing. The name must fit too: the id might be a date.
+    name, _, number = result.student.rpartition("_")
+    words = _letters(rows[number][0].text).replace(" ", "") if number in rows else ""
+    fits = name and _letters(name).replace(" ", "") in words
+    return next((key for key in keys if key in rows), number if fits else None)
 
 
 def fill_sheet(
@@ -180,12 +197,11 @@ def fill_sheet(
         rows.setdefault(re.sub(r"\D", "", row[ids]) if from_moodle else plain(row[ids]), []).append(row)
 
     history = _history(assignment)
-    exported = history.read(lambda scores: [float(score) for score in scores])
+    exported = history.read(lambda exports: [(float(score), float(when)) for score, when in exports])
     out_of, mark = _out_of(sheet, grades, ids, from_moodle), "," if sheet.uses_decimal_comma else "."
-    matched = 0
+    matched, changes, downloaded = 0, [], source.stat().st_mtime
     for result in results:
-        keys = map(plain, result.origin.keys if result.origin else [result.student])
-        own_rows = rows.pop(next((key for key in keys if key in rows), None), [])
+        own_rows = rows.pop(_row_key(result, rows), [])
         matched += bool(own_rows)
         reason = reason_for_no_score(result, partial=partial) if own_rows else "has no row in the sheet"
         if reason:
@@ -200,7 +216,7 @@ def fill_sheet(
         ours = exported.setdefault(result.student, [])
         there = own_rows[0][grades].strip()
         is_grade = plain(there) not in _NO_GRADE
-        if is_grade and as_number(there) not in (score, *ours) and not overwrite:
+        if is_grade and as_number(there) not in (score, *_ours_in(ours, downloaded)) and not overwrite:
             reason = (
                 f"already has {there} in the sheet, where we have {points(score)}; --overwrite replaces it"
             )
@@ -208,13 +224,18 @@ def fill_sheet(
             continue
         for row in own_rows:
             sheet.set(row, grades, points(score).replace(".", mark))
-        ours += [score] * (score not in ours)
+        if is_grade and as_number(there) != score:
+            changes.append(f"{result.student} {there} to {points(score)}")
+        if not ours or ours[-1][0] != score:
+            ours.append((score, time.time()))
         done.written += 1
     if not matched:
         raise CourseError(
             f"No student was found in the column {sheet.headings[ids]!r} of {source.name}. Check that the sheet "
             "is for this assignment, or name the column of ids with --id-column."
         )
+    if changes:
+        done.notes.append(f"Changed: {', '.join(changes)}.")
     if absent := [key for key in rows if key]:
         done.notes.append(
             f"No work was collected for these ids, whose rows are unchanged: {', '.join(absent)}."

@@ -33,7 +33,7 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
     names = list(dict.fromkeys(Path(name).name for name in wanted))
     assigned = tuple(name for name in names if name in known or name not in lessons)
     made = make_versions(course, assigned) if assigned or not names else {}
-    require_working(made)
+    require_working(course, made)
     register_assignments(course, made)
     left_out = [path for name, path in lessons.items() if names and name not in names]
     files = {

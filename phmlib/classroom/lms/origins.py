@@ -11,8 +11,9 @@ from phmlib.classroom.stored import StoredTable
 class Origin:
     """A student as one LMS knows them.
 
-    `key` finds their row in a grade sheet, and `folder` is Moodle's, where feedback must go back. `serial` is
-    Canvas's latest attachment id. `collected` fingerprints each upload taken in so far, the current one last.
+    `key` finds their row in a grade sheet, and `folder` is Moodle's, where feedback must go back. `version`
+    fingerprints the notebooks last uploaded there, and `serial` and `late` are what Canvas said of that upload.
+    `collected` fingerprints each whole upload taken in so far.
     """
 
     lms: str
@@ -21,6 +22,7 @@ class Origin:
     late: bool = False
     folder: str = ""
     serial: int = 0
+    version: str = ""
     collected: Sequence[str] = ()
 
     @property

@@ -75,10 +75,12 @@ def test_a_test_can_be_corrected_added_or_removed_after_grading(course, work):
     (path,) = course.source_notebooks(PLAIN)
     source = read_notebook(path)
     source["cells"].remove(cell_named(source, "test-double"))
-    source["cells"].append(graded_cell("test-more", "import numpy; numpy.float64(0.5)", grade=True, points=5))
+    source["cells"].append(
+        graded_cell("test-more", "import numpy; numpy.float64(10 * half(1))", grade=True, points=5)
+    )
     save(source, path)
     assert grade(course, PLAIN) == ["ada", "bo"]
-    assert totals(course) == {"ada": 5.5, "bo": 2.5}
+    assert totals(course) == {"ada": 10, "bo": 2}
     assert standing(course, PLAIN)["ada"].to_mark == 0
 
     source["cells"].remove(cell_named(source, "why"))
@@ -89,7 +91,7 @@ def test_a_test_can_be_corrected_added_or_removed_after_grading(course, work):
 
 def test_a_slip_in_a_corrected_test_grades_nobody(course, work):
     edit_source(course, "test-half", "half(3), 1.5", "half(3), 15", PLAIN)
-    with pytest.raises(CourseError, match="model answers of plain fail the test 'test-half'"):
+    with pytest.raises(CourseError, match="model answers fail the test 'test-half'"):
         grade(course, PLAIN)
     assert "fail the test" in command(course.root, "nbgrader", "autograde", PLAIN, succeeds=False)
     assert totals(course) == {"ada": None, "bo": None}
@@ -103,6 +105,38 @@ def test_work_with_no_time_is_worth_a_look_where_others_have_one(course, work):
     assert standing(course, PLAIN)["bo"].doubts == []
     set_due_date(Assignment.load(course, PLAIN), "2027-02-01")
     assert "counts as on time" in standing(course, PLAIN)["bo"].doubts[0]
+
+
+def test_a_restored_gradebook_does_not_pass_off_old_scores(course, work):
+    backup = (course.root / "gradebook.db").read_bytes()
+    hand_in(course, "bo", work, PLAIN)
+    grade(course, PLAIN)
+    (course.root / "gradebook.db").write_bytes(backup)
+    assert totals(course) == {"ada": 6, "bo": None}
+    assert grade(course, PLAIN) == ["bo"] and totals(course)["bo"] == 3
+
+
+def test_new_work_that_scores_less_is_worth_a_look(course, work):
+    hand_in(course, "ada", answering(work, double="def double(x): return x"), PLAIN)
+    grade(course, PLAIN)
+    assert "fell from 3 to 2" in standing(course, PLAIN)["ada"].doubts[0]
+
+
+def test_a_corrected_ordinary_cell_reaches_those_who_left_it_alone(course, work):
+    (path,) = course.source_notebooks(PLAIN)
+    source = read_notebook(path)
+    next(cell for cell in source["cells"] if cell["id"] == "imports")["source"] += "\nTWO = 2"
+    cell_named(source, "test-double")["source"] = "assert double(TWO) == 4"
+    save(source, path)
+    grade(course, PLAIN)
+    assert totals(course) == {"ada": 6, "bo": 1}
+
+
+def test_renaming_a_marked_notebook_is_refused(course, work):
+    (path,) = course.source_notebooks(PLAIN)
+    path.rename(path.with_stem("part1"))
+    with pytest.raises(CourseError, match=r"plain\.ipynb has manual marks"):
+        grade(course, PLAIN)
 
 
 def test_a_manual_mark_waits_for_another_look_when_its_maximum_changes(course, work):

@@ -1,3 +1,4 @@
+import itertools
 from datetime import UTC
 
 import pytest
@@ -9,9 +10,10 @@ from phmlib.classroom.lms import download
 from phmlib.classroom.lms.collect import collect
 from phmlib.classroom.lms.origins import read_origins
 from phmlib.classroom.notebooks import files_in, notebook_bytes
-from tests.helpers import ASSIGNMENT, NOTEBOOK, blank, solved, zipped
+from tests.helpers import ASSIGNMENT, NOTEBOOK, answering, blank, solved, zipped
 
 WORK, BLANK = notebook_bytes(solved()), notebook_bytes(blank())
+DRAFT = notebook_bytes(answering(blank(), bar_height="bar_height = 1"))
 
 
 @pytest.fixture
@@ -91,7 +93,7 @@ def test_earlier_attempts_are_kept_and_an_old_download_changes_nothing(assignmen
 
 
 def test_going_back_to_an_earlier_version_is_a_resubmission(assignment):
-    for serial, content in ((10, WORK), (12, BLANK), (13, WORK), (11, BLANK + b" ")):
+    for serial, content in ((10, WORK), (12, DRAFT), (13, WORK), (11, DRAFT + b" ")):
         take(assignment, {f"ana_1_{serial}_a.ipynb": content})
     assert work_of(assignment, "ana_1") == WORK
 
@@ -130,10 +132,58 @@ def test_an_upload_with_no_new_notebook_or_no_time_leaves_the_time_alone(assignm
     take(assignment, {"HW_gus_attempt_2027-02-01-10-00-00_a.ipynb": WORK})
     first = handed_in_at(folder := assignment.folder("submitted", "gus"))
     (problem,) = take(assignment, later).problems
-    assert "earlier time stands" in problem
+    assert "time" in problem and "stand" in problem
     assert handed_in_at(folder) == first and work_of(assignment, "gus") == WORK
-    take(assignment, {"HW_gus_attempt_2027-02-10-10-00-00_a.ipynb": BLANK})
+    take(assignment, {"HW_gus_attempt_2027-02-10-10-00-00_a.ipynb": DRAFT})
     assert (handed_in_at(folder) - first).days == 9
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "email"),
+    [
+        ("ana_1_10_{}", "ana_1_11_{}", "ana_1.ipynb"),
+        ("Ana Li_1_assignsubmission_file/{}", "Ana Li_1_assignsubmission_file/{}", "Ana Li.ipynb"),
+    ],
+)
+def test_the_old_notebook_sent_again_with_another_file_does_not_displace_an_emailed_one(
+    assignment, first, later, email
+):
+    (student,) = take(assignment, {first.format("a.ipynb"): DRAFT}).new
+    take(assignment, {email: WORK})
+    take(assignment, {later.format("a.ipynb"): DRAFT, later.format("plot.pdf"): b"%PDF"})
+    assert (
+        work_of(assignment, student) == WORK
+        and (assignment.folder("submitted", student) / "plot.pdf").exists()
+    )
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(4)))[::3])
+def test_the_latest_notebook_counts_in_whatever_order_downloads_are_collected(assignment, order):
+    uploads = [("a.ipynb", DRAFT), ("a.ipynb", DRAFT + b" "), ("a.ipynb", WORK), ("plot.pdf", b"%PDF")]
+    for serial in order:
+        name, content = uploads[serial]
+        take(assignment, {f"ana_1_{10 + serial}_{name}": content})
+    assert work_of(assignment, "ana_1") == WORK
+
+
+def test_the_blank_handout_does_not_replace_work(assignment):
+    take(assignment, {"ana_1_10_a.ipynb": WORK})
+    assert "no answers" in take(assignment, {"ana_1_11_a.ipynb": BLANK}).problems[0]
+    assert work_of(assignment, "ana_1") == WORK
+
+
+def test_an_email_is_not_given_to_either_of_two_namesakes(assignment):
+    take(assignment, {"Al Wu.ipynb": WORK})
+    take(assignment, {f"Al Wu_{key}_assignsubmission_file/a.ipynb": DRAFT for key in (17, 18)})
+    assert assignment.students() == ["Al-Wu", "Al-Wu_17", "Al-Wu_18"]
+    assert take(assignment, {"Al-Wu_18.ipynb": WORK}).updated == ["Al-Wu_18"]
+    with pytest.raises(CourseError, match="Al-Wu_17 or Al-Wu_18"):
+        take(assignment, {"al wu.ipynb": WORK})
+
+
+def test_an_upload_joins_work_that_was_emailed_under_its_id(assignment):
+    take(assignment, {"ana_1.ipynb": DRAFT})
+    assert take(assignment, {"ana_1_10_a.ipynb": WORK}).updated == ["ana_1"]
 
 
 def test_blackboards_latest_attempt_counts_and_its_time_is_read(assignment):

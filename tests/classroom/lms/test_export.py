@@ -1,4 +1,6 @@
 import csv
+import os
+import time
 
 import pytest
 
@@ -96,6 +98,29 @@ def test_a_grade_entered_in_the_lms_stays_but_our_own_is_corrected(fill):
     assert fill(CANVAS.format("12")) == CANVAS.format("12")
     assert fill(CANVAS.format("12"), overwrite=True) == CANVAS.format("10.5")
     assert fill(CANVAS.format("10.50"), points=11) == CANVAS.format("11")
+
+
+def test_an_old_score_of_ours_that_was_typed_back_stays(fill, tmp_path, course):
+    fill(CANVAS.format(""), points=7)
+    fill(CANVAS.format("7"), points=0)
+    assert "Changed: 101 7 to 0." in fill.done.notes
+    again = [
+        Assignment.load(course, ASSIGNMENT),
+        [result("101", 0)],
+        tmp_path / "in.csv",
+        tmp_path / "out.csv",
+    ]
+    assert fill_sheet(*again).written == 1, "the sheet was downloaded before the 0 was exported"
+    os.utime(tmp_path / "in.csv", (later := time.time() + 60, later))
+    assert fill_sheet(*again).written == 0
+
+
+@pytest.mark.parametrize(("student", "written"), [("leebo_102", 2), ("homework_102", 1)])
+def test_emailed_work_finds_its_row_if_both_name_and_id_fit(course, tmp_path, student, written):
+    (tmp_path / "in.csv").write_text(CANVAS.format(""), encoding="utf-8")
+    results = [result("101", 3), result(student, 5, "folder")]
+    done = fill_sheet(Assignment.load(course, ASSIGNMENT), results, tmp_path / "in.csv", tmp_path / "out.csv")
+    assert done.written == written
 
 
 @pytest.mark.parametrize(("content", "cause"), [("[1", "is damaged"), ('{"format": 2}', "newer version")])

@@ -1,0 +1,93 @@
+"""An author's slips are refused before they can leak an answer or cost a point."""
+
+import pytest
+
+from phmlib.classroom import CourseError
+from phmlib.classroom.build import build
+from phmlib.classroom.lms.handout import handout
+from phmlib.classroom.notebooks import read_notebook
+from tests.grading_helpers import PLAIN, add_plain_assignment, edit_source
+from tests.helpers import ASSIGNMENT, NOTEBOOK, new_cell, save
+
+
+@pytest.fixture
+def plain(course):
+    add_plain_assignment(course)
+    return course
+
+
+def add_cell(course, source, kind="code", tags=()):
+    (path,) = course.source_notebooks(PLAIN)
+    notebook = read_notebook(path)
+    notebook["cells"].insert(2, new_cell(source, kind) | {"id": "added", "metadata": {"tags": list(tags)}})
+    save(notebook, path)
+
+
+@pytest.mark.parametrize(
+    ("cell", "old", "new", "cause"),
+    [
+        ("test-half", "HIDDEN TESTS", "hidden tests", "not one of the markers"),
+        ("test-half", "HIDDEN", "HIDEN", "not one of the markers"),
+        ("test-half", "### BEGIN HIDDEN TESTS", "", "without its pair"),
+        ("test-half", "### END HIDDEN TESTS", "", "in the cell 'test-half'"),
+        ("double", "SOLUTION", "solution", "not one of the markers"),
+        ("test-half", "END HIDDEN TESTS", "END HIDDEN TESTS\nhalf(1)", "ends in the value 0.5"),
+        (
+            "test-double",
+            "assert double(2) == 4\nassert abs(double(3) - 6) < 1",
+            "assert double",
+            "blank notebook",
+        ),
+    ],
+)
+def test_a_slip_in_a_cell_is_named(plain, cell, old, new, cause):
+    edit_source(plain, cell, old, new, PLAIN)
+    with pytest.raises(CourseError, match=cause):
+        handout(plain, (PLAIN,))
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"), [("Because", ["solution_only"]), ("Because", ["solution"]), ("**Marking guide**", [])]
+)
+def test_an_explanation_without_the_right_tag_is_not_released(plain, text, tags):
+    add_cell(plain, text, "markdown", tags)
+    with pytest.raises(CourseError, match="solution-only"):
+        build(plain, (PLAIN,))
+
+
+def test_a_test_cannot_lean_on_a_cell_that_students_lack(plain):
+    add_cell(plain, "four = 4", tags=["solution-only"])
+    edit_source(plain, "test-double", "== 4", "== four", PLAIN)
+    with pytest.raises(CourseError, match="no solution-only cells"):
+        build(plain, (PLAIN,))
+
+
+def test_ordinary_headings_pass_and_what_a_solution_writes_is_not_released(plain):
+    add_cell(plain, "# Solution\nopen('answers.txt', 'w').close()", tags=["solution-only"])
+    edit_source(plain, "test-double", "assert", "# assert", PLAIN)  # waived: everyone gets its point
+    assert [path.name for path in build(plain, (PLAIN,))] == ["plain.ipynb"] * 2
+    assert not list(plain.root.rglob("answers.txt"))
+
+
+def test_a_check_of_another_exercise_is_refused(course):
+    edit_source(course, "check-bar_height", '"bar_height"', '"share_below_mean"')
+    with pytest.raises(CourseError, match="checks 'share_below_mean', and not 'bar_height'"):
+        build(course)
+
+
+@pytest.mark.parametrize(
+    ("copy", "cause"),
+    [
+        (f"{NOTEBOOK}.bak", "holds solutions"),
+        (f"{NOTEBOOK}~", "holds solutions"),
+        ("02a-exercises.pdf", "an export"),
+        ("02a-Copy1.ipynb", "copies"),
+    ],
+)
+def test_a_stray_copy_of_the_source_is_neither_built_nor_handed_out(course, copy, cause):
+    folder = course.source / ASSIGNMENT
+    (folder / copy).write_bytes((folder / NOTEBOOK).read_bytes())
+    for publish in (build, handout):
+        with pytest.raises(CourseError, match=cause):
+            publish(course)
+    assert not list(course.release.rglob(copy)) and not (course.root / "handouts").exists()
