@@ -10,7 +10,7 @@ from pathlib import Path
 from table import ROWS_FILE, markdown
 
 RUNS = [
-    ["grading.py", "--baseline", "8"],
+    ["grading.py", "--baseline", "25"],
     ["grading.py", "02a-summaries"],
     ["class_size.py"],
     ["frames.py"],

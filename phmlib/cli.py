@@ -167,7 +167,7 @@ def collect(assignment: str, path: Path) -> None:
     from phmlib.classroom.lms.collect import collect as take_in
 
     done = take_in(_assignment(assignment), path)
-    say(f"Collected {len(done.new)} new, {len(done.updated)} resubmitted, {len(done.unchanged)} seen before.")
+    say(f"Collected {len(done.new)} new, {len(done.updated)} resubmitted, {len(done.unchanged)} unchanged.")
     if done.updated:
         say(f"  Resubmitted: {', '.join(done.updated)}.")
     for problem in done.problems:
@@ -234,8 +234,11 @@ def export(assignment: str, into: Path | None, to: Path | None, partial: bool, *
         else:
             to = to or loaded.course.root / "reports" / f"{loaded.name}-grades.csv"
             done = export_table(loaded.name, results(grader), to, partial=partial)
-        if done.written:
-            publish(grader)  # or the feedback would lack the marks that are in these grades
+        # Publish again, or the feedback would lack the marks that are in these grades.
+        if done.written and (doubtful := publish(grader).report.doubtful):
+            done.notes.append(
+                f"Worth a look first, in the class report: {', '.join(who for who, _ in doubtful)}."
+            )
     print_export(done, to)
 
 

@@ -128,7 +128,7 @@ def versions(course: Course, path: Path) -> Versions:
             else:
                 notebook, resources = step(notebook, resources)
     except Exception as error:
-        cause = str(error.__context__ or error).splitlines()[0]
+        cause = str(error.__context__ or error).splitlines()[0].rstrip(".")
         # nbgrader's message does not say where, but its preprocessors all call their argument `cell`.
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if "cell" in frame.f_locals]
         cause += f", in {described(frames[0].f_locals['cell'])}" if frames else ""
