@@ -21,7 +21,7 @@ def text_of(cell):
 def test_stored_outputs_are_current(path, runner):
     stored = read_notebook(path)
     fresh = deepcopy(stored)
-    run_and_store(fresh, path, runner)
+    run_and_store(fresh, path, path.parent, runner)
     for old, new in zip(code_cells(stored["cells"]), code_cells(fresh["cells"]), strict=True):
         was, now = text_of(old), text_of(new)
         assert NUMBER.sub("", was).split() == NUMBER.sub("", now).split(), old["source"]
