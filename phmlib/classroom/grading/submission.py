@@ -107,7 +107,8 @@ def _choose(name: str, template: Template, copies: list[_Copy], unreadable: list
         (doubts if rivals else repairs).append(choice)
     elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", str(best.file)):  # Canvas numbers each upload
         repairs.append(f"found under the name {best.file}")
-    doubts += [f"{best.file} has no answers: was the wrong copy sent?"] * (not best.typed)
+    if not best.typed:
+        doubts.append(f"{best.file} has no answers: was the wrong copy sent?")
     return Work(best.notebook, best.file, repairs, doubts, not best.typed)
 
 

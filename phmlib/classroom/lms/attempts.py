@@ -93,9 +93,8 @@ class Attempts:
         by_email = sender.lms != self.origin.lms
         if self._current.is_dir() and self._notebook_files(self._current):
             if self._is_older(attempt, sender):
-                self.problems += ["an upload older than their current work is kept in attempts/"] * bool(
-                    notebooks
-                )
+                if notebooks:
+                    self.problems.append("an upload older than their current work is kept in attempts/")
                 return self._shelve(attempt)
             # Comparing with the last upload, and not with the folder, protects what was emailed or mended since.
             if not notebooks or (version == self.origin.version and not by_email):
