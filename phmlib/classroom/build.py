@@ -1,8 +1,6 @@
 """Builds `release/` and `solutions/` from `source/`, and refreshes the outputs stored in lessons."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -51,21 +49,12 @@ def run_and_store(notebook: Notebook, path: Path, folder: Path, runner: Runner) 
     store_outputs(notebook["cells"], outcomes)
 
 
-@contextmanager
-def _as_handed_out(course: Course, assignment: str) -> Iterator[Path]:
-    """A scratch folder with the files that students get, so that what the answers write is not one of them."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        (folder := Path(name, assignment)).mkdir()
-        for file in course.companion_files(assignment):
-            write_whole(folder / file, (course.source / assignment / file).read_bytes())
-        yield folder
-
-
 def _prove(course: Course, path: Path, version: Versions, runner: Runner) -> None:
     template = Template(version.released, version.graded, version.source)
+    files = course.companion_files(path.parent.name)
 
     def run(cells: list[Cell]) -> list[Outcome]:
-        with _as_handed_out(course, path.parent.name) as folder:
+        with runner.scratch(files) as folder:
             return runner.run(replace(template.job(cells, folder, path.parent), limits=_PATIENT))
 
     if fault := model_fault(template, run) or blank_fault(template, run):
@@ -79,12 +68,11 @@ def require_working(course: Course, made: dict[Path, Versions]) -> None:
             _prove(course, path, version, runner)
 
 
-def _solution(course: Course, path: Path, version: Versions, runner: Runner | None) -> Notebook:
-    solution = deepcopy(version.source)
+def _solution(source: Notebook, path: Path, files: dict[Path, bytes], runner: Runner | None) -> Notebook:
+    solution = deepcopy(source)
     solution["cells"] = [cell for cell in solution["cells"] if not has_tag(cell, ASSIGNMENT_ONLY)]
     if runner:
-        _prove(course, path, version, runner)
-        with _as_handed_out(course, path.parent.name) as folder:
+        with runner.scratch(files) as folder:  # in source/, whatever it wrote would go out to students
             run_and_store(solution, path, folder, runner)
     for cell in solution["cells"]:
         cell["source"] = without_delimiters(cell["source"])
@@ -96,12 +84,13 @@ def _products(course: Course, made: dict[Path, Versions], runner: Runner | None)
     products = {}
     for path, version in made.items():
         assignment = path.parent.name
+        files = course.companion_files(assignment)
         products[course.release / assignment / path.name] = notebook_bytes(version.released)
-        solution = _solution(course, path, version, runner)
+        solution = _solution(version.source, path, files, runner)
         products[course.solutions / assignment / solution_name(path.name)] = notebook_bytes(solution)
-        for name in course.companion_files(assignment):
+        for name, content in files.items():
             for folder in (course.release, course.solutions):
-                products[folder / assignment / name] = (path.parent / name).read_bytes()
+                products[folder / assignment / name] = content
     return products
 
 
@@ -116,6 +105,8 @@ def build(course: Course, wanted: tuple[str, ...] = ()) -> list[Path]:
     """Build the assignments, or change nothing if one cannot be built. Returns the files changed."""
     with Runner(preload=_PRELOAD) as runner:
         made = make_versions(course, wanted)
+        for path, version in made.items():
+            _prove(course, path, version, runner)
         products = _products(course, made, runner)
     if course.has_gradebook:
         register_assignments(course, made)

@@ -79,14 +79,14 @@ class Course:
         url = str(self.folders.db_url)
         return not url.startswith("sqlite:///") or Path(url.removeprefix("sqlite:///")).exists()
 
-    def companion_files(self, assignment: str) -> list[Path]:
-        """The files that nbgrader sends out beside an assignment's notebooks, relative to its folder."""
-        ignored = [*self.folders.ignore, "*.ipynb"]
-        return [
-            name
-            for name in files_in(self.source / assignment)
+    def companion_files(self, assignment: str) -> dict[Path, bytes]:
+        """The files that nbgrader sends out beside an assignment's notebooks, by path within its folder."""
+        folder, ignored = self.source / assignment, [*self.folders.ignore, "*.ipynb"]
+        return {
+            name: (folder / name).read_bytes()
+            for name in files_in(folder)
             if not any(fnmatch(part, pattern) for part in name.parts for pattern in ignored)
-        ]
+        }
 
     def source_notebooks(self, assignment: str) -> list[Path]:
         return sorted((self.source / assignment).glob("[!.]*.ipynb"))

@@ -113,6 +113,11 @@ def is_locked(cell: Cell) -> bool:
     return not is_answer(cell) and any(marks(cell).get(flag) for flag in ("locked", "grade", "task"))
 
 
+def cell_label(cell: Cell, most_chars: int = 50) -> str:
+    """Enough to find a cell by, in quotes: its id, or else how it begins."""
+    return repr(grade_id(cell) or cell["source"].strip().partition("\n")[0][:most_chars])
+
+
 def text_stamp(source: str) -> int:
     """Kept under `AS_GIVEN` in an ordinary cell, to tell a student's edit from the instructor's later one."""
     return zlib.crc32(source.encode(errors="replace"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from phmlib.classroom.code import parse
-from phmlib.classroom.notebooks import Cell, code_cells, grade_id, is_answer, is_test
+from phmlib.classroom.notebooks import Cell, cell_label, code_cells, grade_id, is_answer, is_test
 from phmlib.classroom.repair import Template
 from phmlib.classroom.running.job import Outcome
 from phmlib.classroom.scoring import passed, points_earned, points_possible
@@ -20,7 +20,7 @@ def model_fault(template: Template, run: Run) -> str | None:
     errors = []
     for cell, outcome in zip(code_cells(cells), run(cells), strict=True):
         errors += [
-            f"{output['ename']} in the cell {grade_id(cell) or cell['source'][:40]!r}: {output['evalue']}"
+            f"{output['ename']} in the cell {cell_label(cell)}: {output['evalue']}"
             for output in outcome.outputs
             if output["output_type"] == "error"
         ]

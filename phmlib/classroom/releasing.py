@@ -25,6 +25,7 @@ from phmlib.classroom.notebooks import (
     AS_GIVEN,
     SOLUTION_ONLY,
     Notebook,
+    cell_label,
     grade_id,
     has_tag,
     is_test,
@@ -32,7 +33,7 @@ from phmlib.classroom.notebooks import (
     text_stamp,
 )
 from phmlib.classroom.registry import register, require_marked_notebooks
-from phmlib.classroom.vetting import described, require_no_stray_copy, slips
+from phmlib.classroom.vetting import require_no_stray_copy, slips
 
 BLANK = "...  # YOUR CODE HERE"
 _HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
@@ -131,7 +132,7 @@ def versions(course: Course, path: Path) -> Versions:
         cause = str(error.__context__ or error).splitlines()[0].rstrip(".")
         # nbgrader's message does not say where, but its preprocessors all call their argument `cell`.
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if "cell" in frame.f_locals]
-        cause += f", in {described(frames[0].f_locals['cell'])}" if frames else ""
+        cause += f", in the cell {cell_label(frames[0].f_locals['cell'])}" if frames else ""
         raise CourseError(
             f"{path} cannot be made into an assignment: {cause}. Correct the source."
         ) from error
@@ -140,13 +141,16 @@ def versions(course: Course, path: Path) -> Versions:
     return Versions(source, graded, notebook)
 
 
+def _versions_of(course: Course, paths: list[Path]) -> dict[Path, Versions]:
+    for assignment in dict.fromkeys(path.parent.name for path in paths):
+        require_no_stray_copy(course, assignment)
+    return {path: versions(course, path) for path in paths}
+
+
 def make_versions(course: Course, wanted: tuple[str, ...]) -> dict[Path, Versions]:
     """Every version of every notebook in the assignments `wanted`."""
-    made: dict[Path, Versions] = {}
-    for name in course.assignments(wanted):
-        require_no_stray_copy(course, name)
-        made |= {path: versions(course, path) for path in course.source_notebooks(name)}
-    return made
+    paths = [path for name in course.assignments(wanted) for path in course.source_notebooks(name)]
+    return _versions_of(course, paths)
 
 
 def register_assignments(course: Course, made: dict[Path, Versions], *, commit: bool = True) -> None:
@@ -169,9 +173,7 @@ class RehearsingExporter(NotebookExporter):
         course = Course(converter.config, converter.coursedir)
         paths = [Path(name) for names in converter.assignments.values() for name in names]
         try:
-            for name in {path.parent.name for path in paths}:
-                require_no_stray_copy(course, name)
-            made = {path: versions(course, path) for path in paths}
+            made = _versions_of(course, paths)
             if not converter.no_database:
                 register_assignments(course, made, commit=False)
         except CourseError as error:

@@ -14,6 +14,7 @@ from phmlib.classroom.notebooks import (
     AS_GIVEN,
     Cell,
     Notebook,
+    cell_label,
     code_cells,
     grade_id,
     is_answer,
@@ -28,6 +29,12 @@ from phmlib.classroom.running.runner import Job
 # Links are rewritten in a workspace or a handout, which is no edit of the student's.
 _LINK_PARTS = re.compile(r"\[|\]\([^)]*\)| \(from your instructor\)")
 SAME_ASSIGNMENT = 0.3  # the least `resemblance` of a copy; different assignments share a cell or two
+
+
+def names_answered(notebook: Notebook) -> set[str]:
+    """The names that its answer cells set."""
+    cells = code_cells(notebook["cells"])
+    return {name for cell in cells if is_answer(cell) for name in names_set(cell["source"])}
 
 
 @dataclass(frozen=True)
@@ -46,8 +53,7 @@ class Template:
     @cached_property
     def answer_names(self) -> set[str]:
         """The names that the student is meant to set."""
-        cells = code_cells((self.solved or self.released)["cells"])
-        return {name for cell in cells if is_answer(cell) for name in names_set(cell["source"])}
+        return names_answered(self.solved or self.released)
 
     @cached_property
     def imports(self) -> set[str]:
@@ -79,7 +85,7 @@ def _own_cell(cell: Cell, position: int) -> Cell:
 
 def _describe(cell: Cell) -> str:
     kind = "answer" if is_answer(cell) else "test" if is_test(cell) else "cell"
-    return f"{kind} {grade_id(cell) or cell['source'].strip().partition(chr(10))[0][:30]!r}"
+    return f"{kind} {cell_label(cell, 30)}"
 
 
 class _Rebuild:

@@ -7,17 +7,17 @@ from itertools import combinations
 from pathlib import Path
 
 from phmlib.classroom import CourseError
-from phmlib.classroom.code import names_set
 from phmlib.classroom.course import Course
 from phmlib.classroom.notebooks import (
     SOLUTION_ONLY,
     Cell,
     Notebook,
+    cell_label,
     code_cells,
     grade_id,
-    is_answer,
     read_notebook,
 )
+from phmlib.classroom.repair import names_answered
 from phmlib.classroom.scoring import exercise_name
 
 _PARTS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
@@ -32,13 +32,12 @@ def _marked_cells(path: Path) -> set[tuple[str, str]]:
 def require_no_stray_copy(course: Course, assignment: str) -> None:
     """A backup would go out to students with its answers, and a second notebook would claim their work."""
     folder = course.source / assignment
-    for name in course.companion_files(assignment):
+    for name, content in course.companion_files(assignment).items():
         if name.suffix.lower() in _EXPORTS and (folder / f"{name.stem}.ipynb").exists():
             raise CourseError(
                 f"{folder / name} looks like an export of the source, and would go to students. Move it out of "
                 "source/, or rename it if it is meant for them."
             )
-        content = (folder / name).read_bytes()
         if any(f"BEGIN {part}".encode() in content for part in _PARTS):
             raise CourseError(
                 f"{folder / name} holds solutions or hidden tests, and every file in that folder goes to "
@@ -51,11 +50,6 @@ def require_no_stray_copy(course: Course, assignment: str) -> None:
                 f"{first.name} and {second.name} in {folder} are copies of one notebook, so a student's work "
                 "could be taken for either. Move one out of that folder."
             )
-
-
-def described(cell: Cell) -> str:
-    """Enough for an author to find a cell by."""
-    return f"the cell {grade_id(cell) or cell['source'].strip().partition(chr(10))[0][:50]!r}"
 
 
 def _marker_lines(cell: Cell) -> Iterator[str]:
@@ -77,21 +71,22 @@ def slips(source: Notebook, released: Notebook) -> Iterator[str]:
     for cell in source["cells"]:
         for line in _marker_lines(cell):
             if not any(marker in line for marker in _MARKERS):
-                yield f"{described(cell)} has {line!r}, which is not one of the markers {', '.join(_MARKERS)}"
+                yield f"the cell {cell_label(cell)} has {line!r}, which is not one of the markers {', '.join(_MARKERS)}"
         for part in _PARTS:
             if cell["source"].count(f"END {part}") > cell["source"].count(f"BEGIN {part}"):
-                yield f"{described(cell)} has END {part} without its pair, BEGIN {part}"
+                yield f"the cell {cell_label(cell)} has END {part} without its pair, BEGIN {part}"
     for cell in released["cells"]:
         for tag in cell["metadata"].get("tags", ()):
             if get_close_matches(tag.lower(), [SOLUTION_ONLY], cutoff=0.75):
-                yield f"{described(cell)} has the tag {tag!r}, which should be {SOLUTION_ONLY!r}"
+                yield f"the cell {cell_label(cell)} has the tag {tag!r}, which should be {SOLUTION_ONLY!r}"
         if re.match(r"\W*marking guide", cell["source"], re.IGNORECASE):
-            yield f"{described(cell)} is a marking guide, and needs the tag {SOLUTION_ONLY!r} or another title"
-    answers = {
-        name for cell in code_cells(source["cells"]) if is_answer(cell) for name in names_set(cell["source"])
-    }
+            yield (
+                f"the cell {cell_label(cell)} is a marking guide, and needs the tag {SOLUTION_ONLY!r} "
+                "or another title"
+            )
+    answers = names_answered(source)
     for cell in code_cells(source["cells"]):
         checked = re.findall(r"""\bcheck\(\s*["'](\w+)""", cell["source"])
         wanted = exercise_name(cell)
         if grade_id(cell).startswith("check-") and wanted in answers and checked and wanted not in checked:
-            yield f"{described(cell)} checks {checked[0]!r}, and not {wanted!r}"
+            yield f"the cell {cell_label(cell)} checks {checked[0]!r}, and not {wanted!r}"

@@ -44,8 +44,7 @@ class Assignment:
                 )
         register_assignments(course, made)
         templates = {path.stem: Template(v.released, v.graded, v.source) for path, v in made.items()}
-        files = {file: (course.source / name / file).read_bytes() for file in course.companion_files(name)}
-        return cls(course, name, templates, files)
+        return cls(course, name, templates, course.companion_files(name))
 
     @cached_property
     def fingerprint(self) -> str:

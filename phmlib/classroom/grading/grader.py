@@ -1,10 +1,9 @@
 """What grading one assignment needs to hand: its settings, the gradebook and a runner for each thread."""
 
 import shutil
-import tempfile
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,15 +74,6 @@ class Grader(Configurable):
                 self._runners[thread] = Runner(libraries, closed, next(self._started_early, None))
         return self._runners[thread]
 
-    @contextmanager
-    def _scratch(self) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(dir=self._runner().folder, ignore_cleanup_errors=True) as name:
-            folder = Path(name)
-            for file, content in self.assignment.files.items():
-                (folder / file).parent.mkdir(parents=True, exist_ok=True)
-                (folder / file).write_bytes(content)
-            yield folder
-
     def _add_own_files(self, student: str, folder: Path) -> None:
         handed_in, room = self.assignment.folder("submitted", student), self.caps.folder_mb * 2**20 // 2
         for file in submission.extra_files(self.assignment, handed_in):
@@ -95,7 +85,7 @@ class Grader(Configurable):
 
     def run(self, student: str | None, notebook: str, cells: list[Cell]) -> list[Outcome]:
         """Run rebuilt cells, a student's or else the instructor's, in a scratch folder of their own."""
-        with self._scratch() as folder:
+        with self._runner().scratch(self.assignment.files) as folder:
             if student is not None:
                 self._add_own_files(student, folder)
             trusted = self.assignment.course.source / self.assignment.name

@@ -51,8 +51,11 @@ class Attempts:
         named = {file for file in handed_files(folder) if ".ipynb" in file.name.lower()}
         return named or {work.file for work in usable_work(self.assignment, folder) if work.file}
 
-    def _has_answers(self, folder: Path) -> bool:
-        return any(not work.is_blank for work in usable_work(self.assignment, folder))
+    def _is_blank_over_work(self, attempt: Path) -> bool:
+        sent = usable_work(self.assignment, attempt)
+        if not sent or not all(work.is_blank for work in sent):
+            return False
+        return not all(work.is_blank for work in usable_work(self.assignment, self._current))
 
     def _shelve(self, folder: Path) -> None:
         shelf = self.assignment.course.root / "attempts" / self.student / self.assignment.name
@@ -102,8 +105,7 @@ class Attempts:
                     "a later upload has no new notebook; their earlier one and its time stand"
                 )
                 return self._add_other_files(attempt, notebooks)
-            is_blank = usable_work(self.assignment, attempt) and not self._has_answers(attempt)
-            if is_blank and self._has_answers(self._current):
+            if self._is_blank_over_work(attempt):
                 self.problems.append("handed in a notebook with no answers; their earlier work stands")
                 return self._shelve(attempt)
         if not handed_in_at(attempt) and (time := handed_in_at(self._current)):

@@ -44,8 +44,8 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
     for path, version in made.items():
         folder = f"{ASSIGNMENTS}/{path.parent.name}"
         files[f"{folder}/{path.name}"] = for_students(notebook_bytes(version.released))
-        for file in course.companion_files(path.parent.name):
-            files[f"{folder}/{file.as_posix()}"] = (path.parent / file).read_bytes()
+        for file, content in course.companion_files(path.parent.name).items():
+            files[f"{folder}/{file.as_posix()}"] = content
     files[HANDOUT_MARK] = b"This folder came from an instructor, so `phm start` adds nothing to it.\n"
 
     packed = BytesIO()

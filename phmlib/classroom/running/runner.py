@@ -5,8 +5,10 @@ import secrets
 import shutil
 import stat
 import sys
+import tempfile
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any, Self
@@ -103,6 +105,16 @@ class Runner:
         self.folder = self._launcher.folder
         self._watchdog: Watchdog | None = None
         self._cancelled = False
+
+    @contextmanager
+    def scratch(self, files: Mapping[Path, bytes]) -> Iterator[Path]:
+        """A folder for one job, holding only `files`. It is removed after the block."""
+        with tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as name:
+            folder = Path(name)
+            for file, content in files.items():
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                (folder / file).write_bytes(content)
+            yield folder
 
     def __enter__(self) -> Self:
         return self
