@@ -76,11 +76,11 @@ def test_a_test_can_be_corrected_added_or_removed_after_grading(course, work):
     source = read_notebook(path)
     source["cells"].remove(cell_named(source, "test-double"))
     source["cells"].append(
-        graded_cell("test-more", "import numpy; numpy.float64(10 * half(1))", grade=True, points=5)
+        graded_cell("test-more", "import numpy; numpy.float64(5 if half(1) else 0.5)", grade=True, points=5)
     )
     save(source, path)
     assert grade(course, PLAIN) == ["ada", "bo"]
-    assert totals(course) == {"ada": 10, "bo": 2}
+    assert totals(course) == {"ada": 10, "bo": 2.5}
     assert standing(course, PLAIN)["ada"].to_mark == 0
 
     source["cells"].remove(cell_named(source, "why"))

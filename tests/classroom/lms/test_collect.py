@@ -132,7 +132,9 @@ def test_an_upload_with_no_new_notebook_or_no_time_leaves_the_time_alone(assignm
     take(assignment, {"HW_gus_attempt_2027-02-01-10-00-00_a.ipynb": WORK})
     first = handed_in_at(folder := assignment.folder("submitted", "gus"))
     (problem,) = take(assignment, later).problems
-    assert "time" in problem and "stand" in problem
+    by_email = f"gus: this upload has no time, so {first:%Y-%m-%d %H:%M} UTC stands, in timestamp.txt"
+    uploaded = "gus: a later upload has no new notebook; their earlier one and its time stand"
+    assert problem == (by_email if "gus.ipynb" in later else uploaded)
     assert handed_in_at(folder) == first and work_of(assignment, "gus") == WORK
     take(assignment, {"HW_gus_attempt_2027-02-10-10-00-00_a.ipynb": DRAFT})
     assert (handed_in_at(folder) - first).days == 9
