@@ -121,7 +121,7 @@ class Confinement:
 
     def enter(self, folder: Path, limits: Limits) -> None:
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(folder)
-        os.environ["PIP_NO_INDEX"] = "1"  # or a `%pip install` would keep trying the network
+        os.environ["PIP_NO_INDEX"] = "1"  # or pip, started some other way, would keep trying the network
         _cap(resource.RLIMIT_AS, psutil.Process().memory_info().vms + limits.memory_mb * 2**20)
         _cap(resource.RLIMIT_FSIZE, limits.file_mb * 2**20)
         _cap(resource.RLIMIT_CORE, 0)

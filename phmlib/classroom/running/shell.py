@@ -1,5 +1,6 @@
 """An IPython shell that behaves like a notebook's kernel, without the cost of starting one."""
 
+import re
 import subprocess
 import traceback
 from typing import Any
@@ -10,6 +11,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from phmlib.classroom.running.outputs import Outputs
+
+_PIP_INSTALL = re.compile(r"[^;&|]*\bpip3? +install [^;&|]*")
 
 
 class _LastValue(DisplayHook):
@@ -51,6 +54,10 @@ class NotebookShell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         """`!command` and `%pip`, without the terminal device that confined code cannot have."""
+        if _PIP_INSTALL.fullmatch(cmd):  # confined it could only fail, and unconfined it would alter Python
+            self.user_ns["_exit_code"] = 0
+            print("Skipped: nothing is installed while a notebook is checked or graded.")
+            return
         streams: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
         done = subprocess.run(command, shell=True, text=True, errors="replace", **streams)

@@ -19,7 +19,7 @@ from tests.helpers import ASSIGNMENT, NOTEBOOK, answering, linux_only
 from tests.truth import ROOT
 
 pytestmark = linux_only
-LIMITS = Limits(cell_seconds=30, memory_mb=256, file_mb=2, folder_mb=8, processes=6)
+DEFAULT, TIGHT = Limits(), Limits(file_mb=2, folder_mb=8, processes=6)
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +34,8 @@ def confined():
 @pytest.fixture
 def run(confined, tmp_path):
     (tmp_path / "scratch").mkdir()
-    return lambda *cells: confined.run(
-        Job([Step(f"import os\n{cell}") for cell in cells], tmp_path / "scratch", LIMITS)
+    return lambda *cells, limits=DEFAULT: confined.run(
+        Job([Step(f"import os\n{cell}") for cell in cells], tmp_path / "scratch", limits)
     )
 
 
@@ -50,9 +50,18 @@ def test_ordinary_work_is_not_hindered(run):
         "import subprocess, sys; subprocess.run([sys.executable, '-c', 'import numpy'], check=True)",
         "from concurrent.futures import ThreadPoolExecutor; list(ThreadPoolExecutor(3).map(abs, range(9)))",
         "import asyncio; await asyncio.sleep(0)",
-        "%pip install -q numpy",
     )
-    assert errors(outcomes) == [None] * 6
+    assert [outcome.stopped for outcome in outcomes] == [""] * 5
+    assert errors(outcomes) == [None] * 5
+
+
+@pytest.mark.parametrize(
+    "line", ["%pip install -q numpy", "!pip install numpy", "!python -m pip install numpy"]
+)
+def test_installing_is_skipped_and_the_cell_goes_on(run, line):
+    [outcome] = run(f"{line}\n!echo carried on")
+    shown = outcome.outputs[0]["text"]
+    assert outcome.completed and shown.startswith("Skipped") and shown.endswith("carried on\n")
 
 
 def test_files_outside_the_scratch_folder_are_closed(run, tmp_path):
@@ -121,11 +130,12 @@ def test_no_process_is_left_behind(run, tmp_path):
 
 def test_processes_and_files_are_capped_and_later_cells_still_run(run):
     outcomes = run(
-        "import time\nfor _ in range(12):\n    if not os.fork(): break\ntime.sleep(5)",
+        "import time\nfor _ in range(12):\n    if not os.fork(): break\ntime.sleep(25)",
         "open('big', 'wb').write(bytes(3_000_000))",
         "pass",
-        "import time\nfor n in range(9): open(f'part{n}', 'wb').write(bytes(1_500_000))\ntime.sleep(5)",
+        "import time\nfor n in range(9): open(f'part{n}', 'wb').write(bytes(1_500_000))\ntime.sleep(25)",
         "import time; time.sleep(0.3)",
+        limits=TIGHT,
     )
     assert "more than 6 processes" in outcomes[0].stopped
     assert errors(outcomes)[1:3] == ["OSError", None]

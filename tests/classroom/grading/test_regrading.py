@@ -194,7 +194,7 @@ def test_stopping_the_grader_loses_nothing_and_leaves_nothing_running(course, wo
     for number in range(6):
         hand_in(course, f"s{number}", work, PLAIN)
     grader = subprocess.Popen(
-        [f"{SCRIPTS}/phm", "grade"],
+        [f"{SCRIPTS}/phm", "grade", "--workers=2"],
         cwd=course.root,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
