@@ -84,11 +84,11 @@ def save(notebook, path):
     return path
 
 
-def zipped(files):
+def zipped(files, day=1):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name, (2027, 2, day, 12, 0, 0)), content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
 

@@ -88,11 +88,25 @@ class Attempts:
 
     def _is_older(self, attempt: Path, sender: Origin) -> bool:
         theirs, ours = handed_in_at(attempt), handed_in_at(self._current)
-        return 0 < sender.serial < self.origin.serial or bool(theirs and ours and theirs < ours)
+        return (
+            0 < sender.serial < self.origin.serial
+            or "" < sender.downloaded < self.origin.downloaded
+            or bool(theirs and ours and theirs < ours)
+        )
+
+    def _version(self, attempt: Path) -> str:
+        return digest(sorted((attempt / file).read_bytes() for file in self._notebook_files(attempt)))
+
+    def _goes_back(self, attempt: Path, sender: Origin) -> bool:
+        """Whether an upload that was collected before has since been sent again, over a different notebook."""
+        return (
+            "" < self.origin.downloaded < sender.downloaded
+            and self._version(attempt) != self.origin.version
+            and not all(work.is_blank for work in usable_work(self.assignment, attempt))
+        )
 
     def _weigh(self, attempt: Path, sender: Origin) -> None:
-        notebooks = self._notebook_files(attempt)
-        version = digest(sorted((attempt / file).read_bytes() for file in notebooks))
+        notebooks, version = self._notebook_files(attempt), self._version(attempt)
         by_email = sender.lms != self.origin.lms
         if self._current.is_dir() and self._notebook_files(self._current):
             if self._is_older(attempt, sender):
@@ -126,10 +140,12 @@ class Attempts:
                 if time:
                     (attempt / TIMESTAMP).write_text(f"{time:%Y-%m-%d %H:%M:%S} UTC")
                 upload, seen = f"{fingerprint(attempt)}-{sender.serial}", self.origin.collected
-                if upload not in seen:
+                if upload not in seen or self._goes_back(attempt, sender):
+                    in_order = [upload, *seen] if self._is_older(attempt, sender) else [*seen, upload]
                     self._weigh(attempt, sender)
-                    self.origin = replace(self.origin, collected=[*seen, upload])
+                    self.origin = replace(self.origin, collected=in_order)
                 elif upload != seen[-1] and not (time or sender.serial):
                     self.problems = [
                         "this download has an earlier version of their work, which stays in attempts/"
                     ]
+        self.origin = replace(self.origin, downloaded=max(self.origin.downloaded, sender.downloaded))

@@ -116,12 +116,12 @@ def _take(
     """Take in one student's uploads, and return their origin as it now stands."""
     existed = assignment.folder("submitted", student).is_dir()
     sender = max((placed.origin for placed, _ in files), key=lambda origin: origin.serial)
+    if sender.lms == "moodle":  # it names no time or number, but dates a zip's files as it makes the zip
+        sender = replace(sender, downloaded=max(entry.dated for _, entry in files))
     # An email says nothing of who they are to the LMS.
     origin = before if before and sender.lms == "folder" else sender
     past = before if before and existed else Origin(origin.lms, origin.key, origin.name)
-    origin = replace(
-        origin, late=past.late, serial=past.serial, version=past.version, collected=past.collected
-    )
+    origin = replace(past, lms=origin.lms, key=origin.key, name=origin.name, folder=origin.folder)
     attempts = Attempts(assignment, student, origin)
     attempts.take(files, sender)
     done.problems += [f"{student}: {problem}" for problem in attempts.problems]

@@ -6,7 +6,7 @@ import stat
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
@@ -24,12 +24,13 @@ ZIP_ERRORS = (BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFErro
 
 @dataclass(frozen=True)
 class Entry:
-    """One file. `problem` says why it cannot be taken, if it cannot."""
+    """One file. `problem` says why it cannot be taken, if it cannot, and `dated` is its time in a zip."""
 
     path: PurePosixPath
     size: int
     read: Callable[[], bytes]
     problem: str = ""
+    dated: str = ""
 
 
 def _entry(name: str, size: int, read: Callable[[], bytes], is_link: bool) -> Entry | None:
@@ -67,7 +68,8 @@ def zip_entries(archive: ZipFile) -> Iterator[Entry | None]:
     for info in archive.infolist():
         if not info.is_dir():
             read = partial(lambda info: archive.open(info).read(info.file_size + 1), info)
-            yield _entry(info.filename, info.file_size, read, stat.S_ISLNK(info.external_attr >> 16))
+            if entry := _entry(info.filename, info.file_size, read, stat.S_ISLNK(info.external_attr >> 16)):
+                yield replace(entry, dated="{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time))
 
 
 def _folder_entries(folder: Path) -> Iterator[Entry | None]:

@@ -13,7 +13,7 @@ class Origin:
 
     `key` finds their row in a grade sheet, and `folder` is Moodle's, where feedback must go back. `version`
     fingerprints the notebooks last uploaded there, and `serial` and `late` are what Canvas said of that upload.
-    `collected` fingerprints each whole upload taken in so far.
+    `downloaded` dates the latest Moodle zip that held them, and `collected` fingerprints each whole upload so far.
     """
 
     lms: str
@@ -22,6 +22,7 @@ class Origin:
     late: bool = False
     folder: str = ""
     serial: int = 0
+    downloaded: str = ""
     version: str = ""
     collected: Sequence[str] = ()
 

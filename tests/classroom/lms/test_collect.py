@@ -15,15 +15,17 @@ from tests.helpers import ASSIGNMENT, NOTEBOOK, answering, blank, solved, zipped
 WORK, BLANK = notebook_bytes(solved()), notebook_bytes(blank())
 DRAFT = notebook_bytes(answering(blank(), bar_height="bar_height = 1"))
 
+MOODLE = "Ana_11_assignsubmission_file/a.ipynb"
+
 
 @pytest.fixture
 def assignment(course):
     return Assignment.load(course, ASSIGNMENT)
 
 
-def take(assignment, files, name="download.zip"):
+def take(assignment, files, name="download.zip", day=1):
     path = assignment.course.root.parent / name
-    path.write_bytes(zipped(files))
+    path.write_bytes(zipped(files, day))
     return collect(assignment, path)
 
 
@@ -166,6 +168,32 @@ def test_the_latest_notebook_counts_in_whatever_order_downloads_are_collected(as
         name, content = uploads[serial]
         take(assignment, {f"ana_1_{10 + serial}_{name}": content})
     assert work_of(assignment, "ana_1") == WORK
+
+
+@pytest.mark.parametrize("days", list(itertools.permutations((1, 9, 10))))
+@pytest.mark.parametrize(
+    "first",
+    [WORK, notebook_bytes(answering(blank(), bar_height="bar_height = 2"))],
+    ids=["sent again", "all differ"],
+)
+def test_the_latest_moodle_download_counts_in_any_order(assignment, days, first):
+    uploads = {1: first, 9: DRAFT, 10: WORK}
+    for day in days:
+        take(assignment, {MOODLE: uploads[day]}, day=day)
+    assert work_of(assignment, "Ana") == WORK
+    kept = {path.read_bytes() for path in assignment.course.root.glob("attempts/**/*.ipynb")}
+    assert kept >= {first, DRAFT} - {WORK}
+    again = take(assignment, {MOODLE: WORK}, day=11)
+    assert (again.unchanged, again.problems) == (["Ana"], [])
+
+
+def test_a_fresh_moodle_download_of_the_same_upload_displaces_no_email_and_shelves_no_blank_twice(assignment):
+    take(assignment, {MOODLE: DRAFT})
+    take(assignment, {"Ana.ipynb": WORK})
+    for day, upload in enumerate([DRAFT, BLANK, BLANK], start=2):
+        take(assignment, {MOODLE: upload}, day=day)
+        assert work_of(assignment, "Ana") == WORK
+    assert len(list(assignment.course.root.glob("attempts/Ana/*/*"))) == 2
 
 
 def test_the_blank_handout_does_not_replace_work(assignment):
