@@ -24,7 +24,7 @@ from phmlib.classroom.proving import blank_fault, model_fault
 from phmlib.classroom.releasing import Versions, make_versions, register_assignments, without_delimiters
 from phmlib.classroom.repair import Template
 from phmlib.classroom.running.job import Limits, Outcome
-from phmlib.classroom.running.runner import Job, Runner
+from phmlib.classroom.running.runner import Job, Runner, why_not_confinable
 
 ASSIGNMENT_ONLY = "assignment-only"
 _PRELOAD = ("phmlib", "phmlib.exercises")
@@ -49,6 +49,12 @@ def run_and_store(notebook: Notebook, path: Path, folder: Path, runner: Runner) 
     store_outputs(notebook["cells"], outcomes)
 
 
+def _runner_as_in_grading(course: Course) -> Runner:
+    """Confined if grading will be, which shows up an answer that needs a file that only its author has."""
+    is_open = course.config.Grader.get("trust_submissions") or why_not_confinable()
+    return Runner(_PRELOAD, None if is_open else course.private_folders)
+
+
 def _prove(course: Course, path: Path, version: Versions, runner: Runner) -> None:
     template = Template(version.released, version.graded, version.source)
     files = course.companion_files(path.parent.name)
@@ -63,7 +69,7 @@ def _prove(course: Course, path: Path, version: Versions, runner: Runner) -> Non
 
 def require_working(course: Course, made: dict[Path, Versions]) -> None:
     """Grade the model answers and the blank, as `build` does, and write nothing."""
-    with Runner(preload=_PRELOAD) as runner:
+    with _runner_as_in_grading(course) as runner:
         for path, version in made.items():
             _prove(course, path, version, runner)
 
@@ -103,7 +109,7 @@ def _leftovers(course: Course, wanted: tuple[str, ...], products: Iterable[Path]
 
 def build(course: Course, wanted: tuple[str, ...] = ()) -> list[Path]:
     """Build the assignments, or change nothing if one cannot be built. Returns the files changed."""
-    with Runner(preload=_PRELOAD) as runner:
+    with _runner_as_in_grading(course) as runner:
         made = make_versions(course, wanted)
         for path, version in made.items():
             _prove(course, path, version, runner)

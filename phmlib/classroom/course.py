@@ -62,6 +62,11 @@ class Course:
     def submitted(self) -> Path:
         return self.root / str(self.folders.submitted_directory)
 
+    @property
+    def private_folders(self) -> list[Path]:
+        """What a confined notebook must not read, even if Python is installed inside it."""
+        return [self.root, Path(self.config.Exchange.get("root", self.root)), Path.home()]
+
     def lessons(self) -> dict[str, Path]:
         """The lessons by name. An assignment is named after its lesson."""
         return {path.stem: path for path in sorted(self.root.glob("course/[!.]*/*.ipynb"))}

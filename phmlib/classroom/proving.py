@@ -9,6 +9,10 @@ from phmlib.classroom.running.job import Outcome
 from phmlib.classroom.scoring import passed, points_earned, points_possible
 
 Run = Callable[[list[Cell]], list[Outcome]]
+_ADVICE = {
+    "NameError": "Students' copies have no solution-only cells.",
+    "PermissionError": "Grading has no network or outside files. Put data beside the notebook, and open it by name.",
+}
 
 
 def model_fault(template: Template, run: Run) -> str | None:
@@ -29,8 +33,8 @@ def model_fault(template: Template, run: Run) -> str | None:
                 f"It ends in the value {outcome.value}, which is taken as its score. End it with an assert."
             )
             causes = "\n".join(errors if not outcome.completed else [ending])
-            unseen = "\nStudents' copies have no solution-only cells." * ("NameError" in causes)
-            return f"the model answers fail the test {grade_id(cell)!r}.\n\n{causes}{unseen}"
+            advice = "".join(f"\n{text}" for error, text in _ADVICE.items() if error in causes)
+            return f"the model answers fail the test {grade_id(cell)!r}.\n\n{causes}{advice}"
     return None
 
 

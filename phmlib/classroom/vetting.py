@@ -22,6 +22,12 @@ from phmlib.classroom.scoring import exercise_name
 
 _PARTS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 _MARKERS = [f"{end} {part}" for part in _PARTS for end in ("BEGIN", "END")]
+# A title, and not the start of a sentence such as "Model answers follow next week".
+_FOR_MARKERS = re.compile(
+    r"^[ #*_>]*(?P<title>mark(ing)? (guide|scheme)|(model|sample|reference) (answer|solution)|answer key)"
+    r"( for .*| to .*)? *([:.(*_]|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _EXPORTS = (".pdf", ".html", ".tex", ".md", ".docx")
 
 
@@ -79,10 +85,10 @@ def slips(source: Notebook, released: Notebook) -> Iterator[str]:
         for tag in cell["metadata"].get("tags", ()):
             if get_close_matches(tag.lower(), [SOLUTION_ONLY], cutoff=0.75):
                 yield f"the cell {cell_label(cell)} has the tag {tag!r}, which should be {SOLUTION_ONLY!r}"
-        if re.match(r"\W*marking guide", cell["source"], re.IGNORECASE):
+        if title := _FOR_MARKERS.search(cell["source"]):
             yield (
-                f"the cell {cell_label(cell)} is a marking guide, and needs the tag {SOLUTION_ONLY!r} "
-                "or another title"
+                f"the cell {cell_label(cell)} would show students its {title['title'].strip()!r}. Move that to a cell "
+                f"with the tag {SOLUTION_ONLY!r}, or give it another title"
             )
     answers = names_answered(source)
     for cell in code_cells(source["cells"]):

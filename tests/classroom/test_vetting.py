@@ -7,7 +7,7 @@ from phmlib.classroom.build import build
 from phmlib.classroom.lms.handout import handout
 from phmlib.classroom.notebooks import read_notebook
 from tests.grading_helpers import PLAIN, add_plain_assignment, edit_source
-from tests.helpers import ASSIGNMENT, NOTEBOOK, new_cell, save
+from tests.helpers import ASSIGNMENT, NOTEBOOK, linux_only, new_cell, save
 
 
 @pytest.fixture
@@ -16,10 +16,10 @@ def plain(course):
     return course
 
 
-def add_cell(course, source, kind="code", tags=()):
+def add_cell(course, source, kind="code", tags=(), name="added"):
     (path,) = course.source_notebooks(PLAIN)
     notebook = read_notebook(path)
-    notebook["cells"].insert(2, new_cell(source, kind) | {"id": "added", "metadata": {"tags": list(tags)}})
+    notebook["cells"].insert(2, new_cell(source, kind) | {"id": name, "metadata": {"tags": list(tags)}})
     save(notebook, path)
 
 
@@ -47,7 +47,14 @@ def test_a_slip_in_a_cell_is_named(plain, cell, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    ("text", "tags"), [("Because", ["solution_only"]), ("Because", ["solution"]), ("**Marking guide**", [])]
+    ("text", "tags"),
+    [
+        ("Because", ["solution_only"]),
+        ("Because", ["solution"]),
+        ("**Marking guide**", []),
+        ("Why?\n\n**Model answer:** Because.", []),
+        ("## Answer key for part 2\nBecause.", []),
+    ],
 )
 def test_an_explanation_without_the_right_tag_is_not_released(plain, text, tags):
     add_cell(plain, text, "markdown", tags)
@@ -62,8 +69,18 @@ def test_a_test_cannot_lean_on_a_cell_that_students_lack(plain):
         build(plain, (PLAIN,))
 
 
+@linux_only
+def test_an_answer_cannot_need_a_file_that_only_its_author_has(plain, tmp_path):
+    (data := tmp_path / "factor.txt").write_text("2")
+    edit_source(plain, "double", "2 * x", f"int(open({str(data)!r}).read()) * x", PLAIN)
+    for make in (build, handout):
+        with pytest.raises(CourseError, match="Put data beside the notebook"):
+            make(plain, (PLAIN,))
+
+
 def test_ordinary_headings_pass_and_what_a_solution_writes_is_not_released(plain):
     add_cell(plain, "# Solution\nopen('answers.txt', 'w').close()", tags=["solution-only"])
+    add_cell(plain, "Model answers follow next week.", "markdown", name="promise")
     edit_source(plain, "test-double", "assert", "# assert", PLAIN)  # waived: everyone gets its point
     assert [path.name for path in build(plain, (PLAIN,))] == ["plain.ipynb"] * 2
     assert not list(plain.root.rglob("answers.txt"))

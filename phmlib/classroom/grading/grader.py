@@ -70,8 +70,9 @@ class Grader(Configurable):
             if self.trust_submissions:
                 self._runners[thread] = Runner(libraries)
             else:
-                closed = [course.root, Path(course.config.Exchange.get("root", course.root)), Path.home()]
-                self._runners[thread] = Runner(libraries, closed, next(self._started_early, None))
+                self._runners[thread] = Runner(
+                    libraries, course.private_folders, next(self._started_early, None)
+                )
         return self._runners[thread]
 
     def _add_own_files(self, student: str, folder: Path) -> None:
@@ -111,7 +112,7 @@ class Grader(Configurable):
                 raise CourseError(
                     f"Nothing was graded. In {self.assignment.name}/{name}.ipynb, {fault}\n\nCorrect the source "
                     "until `phm build` succeeds. If it does already, the answers need more than grading allows: "
-                    "see c.Grader.limits, and keep the files that they read in the assignment's folder."
+                    "see c.Grader.limits."
                 )
 
     def save(self, student: str, notebook: str, record: Record) -> None:
