@@ -15,6 +15,7 @@ from phmlib.validation import as_number, as_probabilities
 
 FAMILIES = ("weibull", "lognormal", "normal", "exponential")
 CLEAR_LEAD = 2  # in AIC
+_MOSTLY_DISTINCT = 0.8  # fewer ages than this for each failure suggests inspections or rounding
 
 
 def rounded(value: float, digits: int = 3) -> str:
@@ -43,6 +44,19 @@ class Assessment(Result):
     @property
     def failures(self) -> int:
         return int(self.data.failures)
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether many failures share their age with another."""
+        return np.unique(self.data.values[self.data.failed]).size < _MOSTLY_DISTINCT * self.failures
+
+    def as_inspections(self) -> Ranking:
+        """The Weibull and the exponential, if each failure was only found at its age, and came after the last."""
+        data = self.data
+        rounds = np.unique(np.append(0, data.values[data.failed]))
+        after = rounds[np.searchsorted(rounds, data.values) - 1]
+        families = ["weibull", "exponential"]
+        return rank_families(data.values, data.failed, after=after, counts=data.counts, families=families)
 
     def age_when_failed(self, fraction: float) -> float | None:
         """The first age at which Kaplan-Meier has `fraction` failed, or None if it never gets there."""

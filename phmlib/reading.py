@@ -91,6 +91,15 @@ def _hazard_changes(ranking: Ranking) -> bool:
     return bool(2 * gain >= z_critical(0.025) ** 2)
 
 
+def _wear_out_may_be_false(result: Assessment, fitted: Fit) -> bool:
+    """Dating a failure by its discovery empties the youngest ages, which makes any hazard seem to rise."""
+    if not result.has_ties or _hazard_falls(fitted):
+        return False
+    found = result.as_inspections()
+    weibull = found.fits.get("weibull")
+    return not (weibull and weibull.params["shape"] > 1 and _hazard_changes(found))
+
+
 def _unseen_wear_out(fitted: Fit) -> str:
     """Neither family's hazard can fall and then rise, so no fit is evidence against a bathtub."""
     if fitted.data.failures < _FAILURES_TO_SHOW_BATHTUB:
@@ -152,6 +161,15 @@ def _lognormal_ageing(fitted: Fit) -> str:
     )
 
 
+def _ageing(result: Assessment, ranking: Ranking, fitted: Fit) -> str:
+    if _wear_out_may_be_false(result, fitted):
+        return (
+            "These data do not show wear-out, nor do they rule it out. Many failures share an age, as they do when "
+            "found at inspections, and that alone could explain any rise in the fitted hazard."
+        )
+    return _weibull_ageing(ranking) if fitted.family == "weibull" else _lognormal_ageing(fitted)
+
+
 def _cautions(result: Assessment, b10: BLife) -> Iterator[str]:
     failures, oldest = result.data.values[result.data.failed], result.data.values.max()
     if result.failures < FEW_FAILURES:
@@ -175,11 +193,11 @@ def _cautions(result: Assessment, b10: BLife) -> Iterator[str]:
             f"The records end at {rounded(oldest, 6)}, before half have failed. A median or mean life taken from "
             "the fit would be an extrapolation."
         )
-    if 2 * failures.size <= result.failures:
+    if result.has_ties:
         yield (
             f"The {result.failures:,} failures share just {failures.size:,} age{'s' * (failures.size > 1)}. If "
-            "those are inspections, the units failed earlier than recorded and this B10 life is too long: use "
-            "fit with `after`, as in lesson 11."
+            "those are inspections, the units failed earlier than recorded, so this B10 life is too long and "
+            "wear-out is overstated: use fit with `after`, as in lesson 11."
         )
     if failures.max() > 1e4 * failures.min():
         yield "The failure ages span a factor of over 10,000. Check for a typing slip or a mixture of units."
@@ -198,11 +216,11 @@ def findings(result: Assessment) -> Iterator[str]:
                 f"Do not rely on that yet: the {_name(fitted.family)} misses the data by more than chance "
                 "explains, so it cannot say whether units wear out. Look for a bend in the plot, which may mean "
                 "two kinds of unit, or early faults followed by wear-out. Until you know, go by the Kaplan-Meier "
-                "ages among the descriptors."
-            )
+                "staircase, which assumes no family."
+            ) + " Coarsely rounded ages can also cause a miss." * result.has_ties
         else:
             if result.failures >= FEW_FAILURES:
-                yield _weibull_ageing(ranking) if fitted.family == "weibull" else _lognormal_ageing(fitted)
+                yield _ageing(result, ranking, fitted)
             yield from _rivals(ranking, fitted, b10)
         yield from _cautions(result, b10)
     if result.data.censored:
@@ -231,6 +249,12 @@ def _replacement(result: Assessment, planned_cost: float, failure_cost: float) -
     if misses_the_data(fitted):
         yield f"The {family} misses the data, so a cost worked out from it would mislead. See the reading."
         return
+    if result.failures < FEW_FAILURES:
+        yield f"Fewer than {FEW_FAILURES} failures cannot settle whether units wear out, so no age is priced."
+        return
+    if _wear_out_may_be_false(result, fitted):
+        yield "No age is priced: failures dated by inspection could explain all the wear-out in this fit."
+        return
     with np.errstate(over="ignore"):  # at a tiny enough age, the cost rate is as good as infinite
         plan = age_replacement(fitted.distribution, planned_cost, failure_cost)
     if plan.saving < _WORTH_SAVING:
@@ -243,14 +267,16 @@ def _replacement(result: Assessment, planned_cost: float, failure_cost: float) -
         )
         if plan.age > result.data.values.max():
             yield "No unit has reached that age, so it is an extrapolation."
-    if result.failures < FEW_FAILURES or (fitted.family == "weibull" and not _hazard_changes(ranking)):
+        if result.has_ties:
+            yield "If the ages are those of inspections, the saving is overstated."
+    if fitted.family == "weibull" and not _hazard_changes(ranking):
         yield "These data do not settle whether units wear out, so more failures could change this answer."
     elif plan.saving < _WORTH_SAVING and _hazard_falls(fitted):
         yield _unseen_wear_out(fitted)
 
 
 def replacement_advice(result: Assessment, planned_cost: float, failure_cost: float) -> str:
-    """What `age_replacement` makes of the fit, as text to print. A fit that misses the data is not priced."""
+    """What `age_replacement` makes of the fit, as text to print. A fit that cannot be trusted is not priced."""
     require_kind(result, Assessment, "result", "what assess(x, failed) returns")
     costs = as_positive(planned_cost, "planned_cost"), as_positive(failure_cost, "failure_cost")
     return fill(" ".join(_replacement(result, *costs)), 100)

@@ -84,6 +84,23 @@ def test_a_true_weibull_is_seldom_called_a_misfit(watched):
     assert sum("Do not rely" in reading(np.minimum(x, watched), x < watched) for x in samples) <= 7
 
 
+def test_rounded_ages_are_seldom_called_a_misfit():
+    rng = np.random.default_rng(1)
+    fleets = zip(10 * rng.weibull(3, (40, 400)), rng.uniform(1, 20, (40, 400)), strict=True)
+    readings = (reading(np.minimum(x, watched).round().clip(1), x < watched) for x, watched in fleets)
+    assert sum("Do not rely" in text for text in readings) <= 4
+
+
+@pytest.mark.parametrize("interval", [250, 500, 1000])
+def test_a_steady_hazard_seen_at_inspections_is_seldom_taken_for_wear_out(interval):
+    fooled = 0
+    for lives in np.random.default_rng(1).exponential(3000, (40, 40)):
+        result = assess(np.minimum(np.ceil(lives / interval) * interval, 4000), lives < 4000)
+        advice = replacement_advice(result, 100, 1000)
+        fooled += "cheapest" in advice or "Units wear out" in " ".join(findings(result))
+    assert fooled <= 4
+
+
 @pytest.mark.parametrize("watched", [np.inf, 5000])
 @pytest.mark.parametrize("seed", range(10))
 def test_a_bathtub_gets_no_advice_on_replacement(seed, watched):
@@ -125,7 +142,9 @@ def test_the_peak_of_a_lognormal_hazard_is_reported():
         ((weibull(2),), "replace at an age of about 340", "do not settle"),  # 336 for the true life
         ((weibull(0.7),), "no age of replacement saves", "do not settle"),
         ((FANS["time_h"], FANS["failed"]), "do not settle", "cheapest"),
-        (([60, 90, 100], [1, 1, 0], [1, 1, 1000]), "extrapolation", "no age"),
+        ((np.minimum(weibull(2), 300), weibull(2) < 300), "extrapolation", "no age"),
+        (([1000, 1010, 900], [1, 1, 0], [1, 1, 10]), "Fewer than 10 failures", "cheapest"),
+        ((np.ceil(weibull(3) / 100) * 100,), "saving is overstated", "No age"),
         (([5, 6], [0, 0]), "no fit", "cheapest"),
     ],
 )

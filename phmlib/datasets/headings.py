@@ -5,13 +5,20 @@ from itertools import pairwise
 from typing import Literal
 
 from phmlib.datasets.errors import ReadError
+from phmlib.datasets.lookalikes import AGES_FROM_DATES, holds_dates, require_no_dates
 from phmlib.datasets.numerals import Column, is_number, quoted, value_of
 from phmlib.datasets.status import states_outcomes, words
 
 _AGE = {
     *("age", "ages", "time", "times", "life", "lives", "lifetime", "lifetimes", "duration", "ttf", "runtime"),
     *("h", "hr", "hrs", "hours", "minutes", "days", "weeks", "months", "years"),
-    *("cycle", "cycles", "revolutions", "km", "miles", "mileage"),
+    *("cycle", "cycles", "revolutions", "km", "miles", "mileage", "tsn", "csn"),
+}
+# "Downtime (h)" and "Design life" sound like ages, and are no unit's life.
+_OTHER_SPANS = {
+    *("downtime", "down", "outage", "repair", "labor", "labour", "lead", "wait", "response", "delay"),
+    *("design", "rated", "expected", "target", "planned", "remaining", "warranty", "interval"),
+    *("mtbf", "mttf", "mttr"),
 }
 _STATUS = {
     *("status", "state", "event", "outcome", "result", "fail", "failed", "failure", "broken"),
@@ -47,6 +54,10 @@ def _same(heading: str, given: object) -> bool:
 def names_age(heading: str, given: str | None) -> bool:
     """Whether this is the heading that the user gave or, failing one, sounds like an age."""
     return _mentions(heading, _AGE) if given is None else _same(heading, given)
+
+
+def _is_surely_age(heading: str) -> bool:
+    return _mentions(heading, _AGE) and not _mentions(heading, _OTHER_SPANS)
 
 
 def _is_one_of(heading: str, names: set[str]) -> bool:
@@ -153,13 +164,18 @@ def choose_columns(
             f"Both failures and survivors are needed: {_ONE_COLUMN}.",
         )
     if age_at is None:
-        age_at = take(lambda heading: len(headings) == 1 or names_age(heading, None))
+        age_at = take(lambda heading: len(headings) == 1 or _is_surely_age(heading))
     if age_at is None:
+        otherwise = (
+            f"Dates are not ages. {AGES_FROM_DATES}"
+            if any(map(holds_dates, columns.values()))
+            else f"If failures and survivors have a column each, {_ONE_COLUMN}."
+        )
         raise ask(
             "Which column holds the ages?",
-            'Add age="its heading", or header_line if that line is wrong. '
-            f"If failures and survivors have a column each, {_ONE_COLUMN}.",
+            f'Add age="its heading", or header_line if that line is wrong. {otherwise}',
         )
+    require_no_dates(headings[age_at], columns[age_at])
     if count is None:
         count_at = take(lambda heading: words(heading) in _COUNTS)
     if status is None:

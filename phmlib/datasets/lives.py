@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from phmlib.datasets.errors import ReadError
 from phmlib.datasets.headings import choose_columns, names_age
+from phmlib.datasets.lookalikes import require_no_tallies, require_no_total, require_one_unit
 from phmlib.datasets.numerals import Column, is_number, quoted, read_numbers, refuse
 from phmlib.datasets.sheets import Row, find_header, read_rows
 from phmlib.datasets.status import Values, read_status, words
@@ -24,7 +25,18 @@ from phmlib.validation import Floats, as_count
 SAMPLES = Path(__file__).with_name("samples")
 
 _YOUNGEST, _OLDEST, _MOST_UNITS = 1e-30, 1e30, 10**9
-_SUMMARIES = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "median"}
+_SUMMARIES = {
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sum",
+    "mean",
+    "average",
+    "median",
+    "mtbf",
+    "mttf",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,10 +114,22 @@ def _ages(column: Column, heading: str, decimal: str | None) -> Floats:
             "there and mark it in a status column, because leaving survivors out makes the life too short. "
             f"If the line is not a unit, add skip_lines=[{line}]."
         )
+    for line, cell in column.items():
+        if (
+            isinstance(cell, str)
+            and cell != (bare := cell.strip("+>* "))
+            and not is_number(cell)
+            and is_number(bare)
+        ):
+            raise ReadError(
+                f"Line {line} has {quoted(cell)} under {quoted(heading)}. If that marks a survivor, write {bare} "
+                'there, and add a "Status" column that says "failed" or "running".'
+            )
     ages = read_numbers(column, heading, decimal)
     for (line, cell), age in zip(column.items(), ages, strict=True):
         if age != 0 and not _YOUNGEST <= age <= _OLDEST:
             raise refuse(line, cell, heading, f"but an age must be positive ({_YOUNGEST:g} to {_OLDEST:g})")
+    require_no_total(ages, max(column))
     return np.array(ages)
 
 
@@ -171,6 +195,8 @@ def read_lives(
         raise ReadError(f"{quoted(path.name)} has no rows of data. Give a header, then a row for each unit.")
     headings = _headings(header, body)
     columns = {at: {row.line: row[at] for row in body} for at in headings}
+    require_no_tallies(headings, columns)
+    require_one_unit(headings, columns)
     age_at, status_at, count_at = choose_columns(headings, columns, header.line, age, status, count)
     _require_only_units(above if header_line is None else [], header, body, age_at)
 

@@ -31,7 +31,9 @@ def _misplaces_the_failures(fitted: Fit) -> bool:
     data = fitted.data
     units, failures = data.weighted(np.ones(data.size)), data.weighted(data.failed)
     cuts = np.quantile(data.values, np.arange(1, _SPANS) / _SPANS, weights=failures, method="inverted_cdf")
-    ends = np.append(np.unique(cuts[cuts < data.values[data.failed].max()]), data.values.max())
+    ages = np.unique(data.values[data.failed])
+    half_step = np.diff(ages, prepend=0).min() / 2  # a rounded age stands for lives on both sides of it
+    ends = np.append(np.unique(cuts[cuts < ages[-1]]) + half_step, data.values.max())
     if data.failures < FEW_FAILURES or ends.size < 2:
         return False
     seen = [failures[data.values <= end].sum() for end in ends]

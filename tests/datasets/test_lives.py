@@ -39,6 +39,17 @@ def units(lives):
     return list(zip(lives.ages.repeat(lives.counts), lives.failed.repeat(lives.counts), strict=True))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TSN,Repair time (h),Design life (h),Status\n44000,3,9000,failed\n45000,0,9000,running",
+        "Time (h),UOM,Status\n44000,h,failed\n45000,Hours,running",
+    ],
+)
+def test_other_spans_of_time_and_ages_the_size_of_dates_need_no_option(read, text):
+    assert units(read(text)) == [(44000, True), (45000, False)]
+
+
 def test_the_samples_hold_the_published_tables():
     fans, motors = load("generator_fans"), load("motor_insulation").query("temperature_degC == 170")
     for table, lives in [
@@ -131,6 +142,23 @@ def test_with_no_status_every_unit_failed_and_the_notes_say_so(read, text):
         ("Age,Count\n5,1e30", {}, "Line 2.*limit"),
         ("Unit,Life\n1,5\n2,6\nTotal:,11", {}, "Line 4.*summary"),
         ("17\n18\nlost\n20", {}, "Line 1.*looks like data"),
+        ("Life\n5\n6\n9\n4\n7\n\n31", {}, "Line 8 is the sum"),
+        ("Unit,Life\nA,5\nB,7\nMTBF,6", {}, "Line 4.*summary"),
+        (
+            "In,Downtime (h),Status\n2020-03-31,5,failed\n2020-04-02,0,running",
+            {},
+            "holds the ages.*minus the date",
+        ),
+        ("Out,Status\n31/03/2020,failed\n2 Apr 2020,running", {"age": "Out"}, "holds dates.*minus the date"),
+        ("Failure time\n44057.5\n45000", {}, "look like dates.*unit in the heading"),
+        ("Failure date\n20230101\n20240301", {}, "look like dates"),
+        (
+            "Hours,Failures,Suspensions\n1000,1,10\n2000,0,12",
+            {"status": "Failures"},
+            "count units.*a row each",
+        ),
+        ("Age,UOM,Status\n500,hrs,failed\n20,Days,running", {}, "mixes days and hours"),
+        ("Age\n450\n1150+", {}, "marks a survivor, write 1150"),
         ("450,1\n460,0", {}, "No row of headings"),
         ('Age,Failed,Note\n5,1,"worn\n6,0,', {}, "Line 2.*quotation"),
         ("Age (µs)\n5", {"saved_as": "cp1252"}, "CSV UTF-8.*cp1252"),
@@ -187,7 +215,8 @@ def test_a_numbering_of_the_rows_is_known_after_sorting(read):
 def test_a_question_is_shown_without_a_traceback():
     with pytest.raises(ValueError, match="Did that unit fail") as question:
         read_lives(SAMPLES / "insulation.xlsx")
-    assert question.value._render_traceback_()[1:] == [str(question.value)]
+    lines = question.value._render_traceback_()[1:]
+    assert " ".join(lines) == str(question.value) and max(map(len, lines)) <= 100
 
 
 @pytest.mark.parametrize(
