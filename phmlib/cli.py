@@ -144,7 +144,12 @@ def handout(assignments: tuple[str, ...]) -> None:
     from phmlib.classroom.course import Course
     from phmlib.classroom.lms.handout import handout as make_handout
 
-    say(f"Wrote {nearby(make_handout(Course.find(Path.cwd()), assignments))}")
+    made = make_handout(Course.find(Path.cwd()), assignments)
+    say(f"Wrote {nearby(made.path)}")
+    if made.extras:
+        say(f"  Students also get: {', '.join(made.extras)}.", "yellow")
+    if made.left_out:
+        say(f"  Left out, as no lesson in it mentions them: {', '.join(made.left_out)}.")
 
 
 @main.command()

@@ -28,7 +28,8 @@ _FOR_MARKERS = re.compile(
     r"( for .*| to .*)? *([:.(*_]|$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_EXPORTS = (".pdf", ".html", ".tex", ".md", ".docx")
+_EXPORTS = (".pdf", ".html", ".tex", ".md", ".docx", ".txt")
+_ANSWERS = re.compile(r"solution|answer|marking", re.IGNORECASE)
 
 
 def _marked_cells(path: Path) -> set[tuple[str, str]]:
@@ -39,18 +40,24 @@ def require_no_stray_copy(course: Course, assignment: str) -> None:
     """A backup would go out to students with its answers, and a second notebook would claim their work."""
     folder = course.source / assignment
     for name, content in course.companion_files(assignment).items():
-        if name.suffix.lower() in _EXPORTS and (folder / f"{name.stem}.ipynb").exists():
+        is_named_for_answers = (folder / f"{name.stem}.ipynb").exists() or _ANSWERS.search(str(name))
+        if name.suffix.lower() in _EXPORTS and is_named_for_answers:
             raise CourseError(
-                f"{folder / name} looks like an export of the source, and would go to students. Move it out of "
-                "source/, or rename it if it is meant for them."
+                f"{folder / name} looks like an export of the source or its answers, and would go to students. "
+                "Move it out of source/, or rename it if it is meant for them."
             )
-        if any(f"BEGIN {part}".encode() in content for part in _PARTS):
+        if b"Marking guide" in content or any(f"BEGIN {part}".encode() in content for part in _PARTS):
             raise CourseError(
                 f"{folder / name} holds solutions or hidden tests, and every file in that folder goes to "
                 "students. Move it out of source/."
             )
-    for first, second in combinations(course.source_notebooks(assignment), 2):
-        ours, theirs = _marked_cells(first), _marked_cells(second)
+    marked = {path: _marked_cells(path) for path in course.source_notebooks(assignment)}
+    for path in (path for path, cells in marked.items() if not cells):
+        raise CourseError(
+            f"{path} has no nbgrader cells, and would go to students whole. Move it out of source/, or if it is "
+            "meant for them, make one of its cells Read-only."
+        )
+    for (first, ours), (second, theirs) in combinations(marked.items(), 2):
         if 2 * len(ours & theirs) > max(len(ours), len(theirs)):
             raise CourseError(
                 f"{first.name} and {second.name} in {folder} are copies of one notebook, so a student's work "

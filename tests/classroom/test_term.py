@@ -30,7 +30,7 @@ def test_a_handout_has_no_solutions_and_starting_it_adds_none(course, tmp_path):
 
 def test_a_later_handout_replaces_nothing_of_an_earlier_one(course):
     def contents(name):
-        return set(zipfile.ZipFile(handout(course, (name,))).namelist())
+        return set(zipfile.ZipFile(handout(course, (name,)).path).namelist())
 
     first, later = contents(ASSIGNMENT), contents("02b-dependence")  # here, a lesson with no assignment
     assert first & later == {HANDOUT_MARK}

@@ -1,11 +1,14 @@
 """An author's slips are refused before they can leak an answer or cost a point."""
 
+import zipfile
+
 import pytest
+from nbformat import v4
 
 from phmlib.classroom import CourseError
 from phmlib.classroom.build import build
 from phmlib.classroom.lms.handout import handout
-from phmlib.classroom.notebooks import read_notebook
+from phmlib.classroom.notebooks import read_notebook, write_whole
 from tests.grading_helpers import PLAIN, add_plain_assignment, edit_source
 from tests.helpers import ASSIGNMENT, NOTEBOOK, linux_only, new_cell, save
 
@@ -98,6 +101,7 @@ def test_a_check_of_another_exercise_is_refused(course):
         (f"{NOTEBOOK}.bak", "holds solutions"),
         (f"{NOTEBOOK}~", "holds solutions"),
         ("02a-exercises.pdf", "an export"),
+        ("week2-Solutions.pdf", "its answers"),
         ("02a-Copy1.ipynb", "copies"),
     ],
 )
@@ -108,3 +112,26 @@ def test_a_stray_copy_of_the_source_is_neither_built_nor_handed_out(course, copy
         with pytest.raises(CourseError, match=cause):
             publish(course)
     assert not list(course.release.rglob(copy)) and not (course.root / "handouts").exists()
+
+
+def test_a_scratch_notebook_is_not_handed_out(plain):
+    save(v4.new_notebook(cells=[v4.new_code_cell("2 * 21")]), plain.source / PLAIN / "Untitled.ipynb")
+    with pytest.raises(CourseError, match="would go to students whole"):
+        handout(plain, (PLAIN,))
+
+
+def test_a_chapters_other_files_go_out_only_if_a_lesson_mentions_them(course):
+    chapter = course.root / "course/9-own"
+    cells = [
+        v4.new_markdown_cell("![A pump](our%20pump.png)"),
+        v4.new_code_cell("import tools\nglob('runs/*')"),
+    ]
+    save(v4.new_notebook(cells=cells), chapter / "15-own.ipynb")
+    used, private = ["our pump.png", "runs/1.csv", "tools.py"], "midterm.md"
+    for name in (*used, private):
+        write_whole(chapter / name, b"")
+    made = handout(course, ("15-own",))
+    assert made.extras == [f"course/9-own/{name}" for name in used]
+    assert made.left_out == [f"course/9-own/{private}"]
+    with zipfile.ZipFile(made.path) as archive:
+        assert set(made.extras) == set(archive.namelist()) & {*made.extras, *made.left_out}

@@ -1,14 +1,16 @@
 """Zips what students get: lessons and assignments, with no solutions or hidden tests."""
 
 import re
+from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from phmlib.classroom.build import require_working
-from phmlib.classroom.bundle import ASSIGNMENTS, for_students, student_docs, student_files
+from phmlib.classroom.bundle import ASSIGNMENTS, WELCOME, for_students, student_docs, student_files
 from phmlib.classroom.course import Course
-from phmlib.classroom.notebooks import notebook_bytes, write_whole
+from phmlib.classroom.notebooks import notebook_bytes, read_notebook, write_whole
 from phmlib.classroom.releasing import make_versions, register_assignments
 from phmlib.classroom.workspace import HANDOUT_MARK
 
@@ -23,8 +25,40 @@ def _title(names: list[str], lessons: list[str]) -> str:
     return f"{names[0]}-and-{names[1]}" if len(names) == 2 else f"{names[0]}-and-{len(names) - 1}-more"
 
 
-def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
-    """Write the zip, from `source/` as it stands, and return its path.
+def _is_mentioned(name: str, text: str) -> bool:
+    """Whether `text` names this file of a chapter, its subfolder or, for a module, its import."""
+    path = PurePosixPath(name)
+    mentions = [path.name, quote(path.name), *(f"{folder}/" for folder in path.parts[2:-1])]
+    mentions += [f"{word} {path.stem}" for word in ("import", "from") if path.suffix == ".py"]
+    return any(mention in text for mention in mentions)
+
+
+def _lesson_files(course: Course, names: list[str]) -> tuple[dict[str, bytes], list[str]]:
+    """The lessons with the files that they mention, and the names of other files, which may be private notes."""
+    found = dict(student_files(course.root / "course", "course"))
+    lessons = {path.relative_to(course.root).as_posix(): name for name, path in course.lessons().items()}
+    chosen = [
+        file
+        for file in found
+        if file == WELCOME or (file in lessons and lessons[file] in (names or lessons.values()))
+    ]
+    text = "\n".join(cell["source"] for file in chosen for cell in read_notebook(course.root / file)["cells"])
+    others = [file for file in found if file not in lessons and file != WELCOME]
+    chosen += [file for file in others if _is_mentioned(file, text)]
+    return {file: found[file] for file in chosen}, [file for file in others if file not in chosen]
+
+
+@dataclass(frozen=True)
+class Handout:
+    """The zip, the instructor's own files that went into it, and those of `course/` that did not."""
+
+    path: Path
+    extras: list[str]
+    left_out: list[str]
+
+
+def handout(course: Course, wanted: tuple[str, ...] = ()) -> Handout:
+    """Write the zip, from `source/` as it stands.
 
     `wanted` names assignments, or lessons that have none. No other lesson goes in, because unzipping it over
     an earlier handout would replace the student's copy.
@@ -35,17 +69,14 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
     made = make_versions(course, assigned) if assigned or not names else {}
     require_working(course, made)
     register_assignments(course, made)
-    left_out = [path for name, path in lessons.items() if names and name not in names]
-    files = {
-        name: content
-        for name, content in student_files(course.root / "course", "course")
-        if course.root / name not in left_out
-    } | dict(student_docs(course.root))
+    files, left_out = _lesson_files(course, names)
     for path, version in made.items():
         folder = f"{ASSIGNMENTS}/{path.parent.name}"
         files[f"{folder}/{path.name}"] = for_students(notebook_bytes(version.released))
         for file, content in course.companion_files(path.parent.name).items():
             files[f"{folder}/{file.as_posix()}"] = content
+    extras = sorted(name for name in files if not name.endswith((".ipynb", "/checks.py")))
+    files |= dict(student_docs(course.root))
     files[HANDOUT_MARK] = b"This folder came from an instructor, so `phm start` adds nothing to it.\n"
 
     packed = BytesIO()
@@ -58,4 +89,4 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Path:
             archive.writestr(entry, content, ZIP_DEFLATED)
     path = course.root / "handouts" / f"{_title(names, list(lessons))}.zip"
     write_whole(path, packed.getvalue())
-    return path
+    return Handout(path, extras, left_out)
