@@ -75,6 +75,16 @@ class Assignment:
         folders = self.course.folders
         return Path(folders.format_path(getattr(folders, f"{step}_directory"), student, self.name))
 
+    def shelf(self, student: str) -> Path:
+        """Holds a numbered folder for each of their attempts but the one that counts."""
+        return self.course.root / "attempts" / student / self.name
+
+    def attempts(self, student: str) -> list[Path]:
+        """The folders on their shelf, in the order in which they were put there."""
+        shelf = self.shelf(student)
+        numbered = [path for path in shelf.iterdir() if path.name.isdecimal()] if shelf.is_dir() else []
+        return sorted(numbered, key=lambda path: int(path.name))
+
     def students(self) -> list[str]:
         """Everyone who has handed something in."""
         submitted = self.course.submitted

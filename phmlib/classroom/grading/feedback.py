@@ -1,6 +1,7 @@
 """Writes each student's feedback page, a zip of them all, and the class report."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,6 +12,7 @@ from phmlib.classroom.grading.grader import Grader
 from phmlib.classroom.grading.pages import render
 from phmlib.classroom.grading.report import Report
 from phmlib.classroom.grading.results import Result, results
+from phmlib.classroom.lms.origins import is_from_moodle
 from phmlib.classroom.notebooks import write_whole
 from phmlib.classroom.rehearsal import is_simulated
 
@@ -39,6 +41,14 @@ class Published:
     feedback_zip: Path
 
 
+def _folder_in_zip(result: Result, for_moodle: bool) -> str:
+    """Moodle hands back the files of a zip whose folders are named as in its download."""
+    origin = result.origin
+    if origin and for_moodle and not origin.folder and re.fullmatch(r"[^_]+_\d+", origin.name):
+        return f"{origin.name}_assignsubmission_file"  # emailed as name_id
+    return origin.folder if origin and origin.folder else result.student
+
+
 def publish(grader: Grader) -> Published:
     """Bring every page up to date with the gradebook, manual marks included."""
     assignment, report, simulated = grader.assignment, Report(), False
@@ -48,6 +58,7 @@ def publish(grader: Grader) -> Published:
         report, folder / f"{assignment.name}.html", folder / f"{assignment.name}-feedback.zip"
     )
     partial = folder / f".{assignment.name}.partial"
+    for_moodle = is_from_moodle(assignment.course, assignment.name)
     with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for result in results(grader):
             report.add(result)
@@ -57,9 +68,7 @@ def publish(grader: Grader) -> Published:
                 path = assignment.folder("feedback", result.student) / f"{notebook}.html"
                 if not path.exists() or path.read_bytes() != page:
                     write_whole(path, page)
-                # Moodle hands back the files of a zip whose folders are named as in its download.
-                holder = result.origin.folder if result.origin and result.origin.folder else result.student
-                archive.writestr(f"{holder}/{notebook}-feedback.html", page)
+                archive.writestr(f"{_folder_in_zip(result, for_moodle)}/{notebook}-feedback.html", page)
             copy_bookkeeping(grader, result.student, "feedback")
     os.replace(partial, published.feedback_zip)
     page = render("report", assignment=assignment.name, report=report, simulated=simulated).encode(

@@ -15,7 +15,7 @@ from traitlets.config import Configurable
 from phmlib.classroom import CourseError
 from phmlib.classroom.grading import submission
 from phmlib.classroom.grading.assignment import Assignment, digest
-from phmlib.classroom.grading.marking import enter_marks, fall_since, submission_of
+from phmlib.classroom.grading.marking import enter_marks, submission_of
 from phmlib.classroom.grading.records import Record, read_record, write_record
 from phmlib.classroom.notebooks import Cell
 from phmlib.classroom.proving import model_fault
@@ -61,7 +61,8 @@ class Grader(Configurable):
     def fingerprint(self, student: str) -> str:
         """Equal for equal work, tests and limits, so that a record with this one is current."""
         work = submission.fingerprint(self.assignment.folder("submitted", student))
-        return digest(text.encode() for text in (work, self.assignment.fingerprint, repr(self.caps)))
+        others = " ".join(folder.name for folder in self.assignment.attempts(student))
+        return digest(text.encode() for text in (work, others, self.assignment.fingerprint, repr(self.caps)))
 
     def _runner(self) -> Runner:
         thread, course = threading.get_ident(), self.assignment.course
@@ -75,8 +76,8 @@ class Grader(Configurable):
                 )
         return self._runners[thread]
 
-    def _add_own_files(self, student: str, folder: Path) -> None:
-        handed_in, room = self.assignment.folder("submitted", student), self.caps.folder_mb * 2**20 // 2
+    def _add_own_files(self, handed_in: Path, folder: Path) -> None:
+        room = self.caps.folder_mb * 2**20 // 2
         for file in submission.extra_files(self.assignment, handed_in):
             if not (folder / file).exists() and (size := (handed_in / file).stat().st_size) <= room:
                 room -= size
@@ -84,11 +85,11 @@ class Grader(Configurable):
                     (folder / file).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(handed_in / file, folder / file)
 
-    def run(self, student: str | None, notebook: str, cells: list[Cell]) -> list[Outcome]:
-        """Run rebuilt cells, a student's or else the instructor's, in a scratch folder of their own."""
+    def run(self, handed_in: Path | None, notebook: str, cells: list[Cell]) -> list[Outcome]:
+        """Run rebuilt cells in a scratch folder, with a copy of the other files that were `handed_in`."""
         with self._runner().scratch(self.assignment.files) as folder:
-            if student is not None:
-                self._add_own_files(student, folder)
+            if handed_in:
+                self._add_own_files(handed_in, folder)
             trusted = self.assignment.course.source / self.assignment.name
             job = self.assignment.templates[notebook].job(cells, folder, trusted)
             return self._runner().run(
@@ -123,7 +124,6 @@ class Grader(Configurable):
             else submission.handed_in_at(self.assignment.folder("submitted", student))
         )
         earlier = read_record(self.assignment, student, notebook)
-        record.doubts += fall_since(earlier, record)
         with self._entering_marks, self._gradebook.db() as database:
             entry = submission_of(database, self.assignment.name, student)
             enter_marks(database, entry, notebook, record, earlier, time)

@@ -37,11 +37,10 @@ def set_due_date(assignment: Assignment, when: str, student: str | None = None) 
         entry: Any = gradebook.find_assignment(assignment.name)
         if student is None:
             earlier, entry.duedate = entry.duedate, due.replace(tzinfo=None)
-            for (
-                submission
-            ) in entry.submissions:  # nbgrader stores an extension as an offset; its date must hold
-                if submission.extension and earlier:
-                    submission.extension = max(earlier + submission.extension - entry.duedate, timedelta(0))
+            # nbgrader stores an extension as an offset. Its date must hold, even if the offset turns negative.
+            for submission in entry.submissions:
+                if submission.extension is not None and earlier:
+                    submission.extension += earlier - entry.duedate
         elif entry.duedate is None:
             raise CourseError(
                 "An extension needs a due date for the class. Set that first, without --student."
@@ -51,8 +50,13 @@ def set_due_date(assignment: Assignment, when: str, student: str | None = None) 
                 f"There is no student {student!r}. Use the name of their folder in submitted/. If they have "
                 "handed in nothing yet, set the extension after you collect: it counts just the same."
             )
+        elif (extension := due.replace(tzinfo=None) - entry.duedate) < timedelta(0):
+            for_class = entry.duedate.replace(tzinfo=UTC).astimezone()
+            raise CourseError(
+                f"An extension cannot end before the class's date, {for_class:%Y-%m-%d %H:%M:%S}. Give a later "
+                "one, or that one to take an extension back."
+            )
         else:
-            submission = submission_of(gradebook.db, assignment.name, student)
-            submission.extension = due.replace(tzinfo=None) - entry.duedate
+            submission_of(gradebook.db, assignment.name, student).extension = extension or None
         gradebook.db.commit()
     return due

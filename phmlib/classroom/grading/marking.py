@@ -17,7 +17,6 @@ from phmlib.classroom.scoring import exercise_name, passed, points_earned
 from phmlib.exercises.verdict import State
 
 TO_MARK = "to be marked"
-_FELL = "with new answers, the automatic score fell"
 _LONGEST_ANSWER = 20_000
 
 
@@ -79,16 +78,6 @@ def items_of(template: Template, cells: Sequence[Cell], outcomes: Sequence[Outco
         items.append(item)
         title, answers, error_in_answer = "", {}, ""
     return items
-
-
-def fall_since(earlier: Record | None, record: Record) -> list[str]:
-    """A doubt if new work scores less than what it replaced: some downloads do not say which came first."""
-    if earlier is None or not record.items:
-        return []
-    if [item.answers for item in earlier.items] == [item.answers for item in record.items]:
-        return [doubt for doubt in earlier.doubts if doubt.startswith(_FELL)]
-    before, now = (sum(item.points or 0 for item in each.items) for each in (earlier, record))
-    return [f"{_FELL} from {before:g} to {now:g}; their earlier work is in attempts/"] * (now < before)
 
 
 def submission_of(database: Any, assignment_name: str, student: str) -> Any:

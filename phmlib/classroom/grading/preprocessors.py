@@ -12,6 +12,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from phmlib.classroom.grading.grader import Grader
 from phmlib.classroom.grading.inert import disarm_text, plain_outputs
 from phmlib.classroom.grading.marking import items_of
+from phmlib.classroom.grading.other_attempts import score_other_attempts
 from phmlib.classroom.grading.records import Item, Record
 from phmlib.classroom.grading.submission import find_work, handed_in_at
 from phmlib.classroom.notebooks import code_cells, is_locked, is_test, store_outputs
@@ -28,7 +29,7 @@ def to_grade(grader: Grader, student: str) -> dict[str, NotebookNode]:
     fingerprint = grader.fingerprint(student)  # first, so that work which changes meanwhile is graded again
     handed_in_at(folder)  # a bad timestamp is refused before anything is run
     notebooks = {}
-    for name, work in find_work(grader.assignment, folder).items():
+    for name, work in find_work(grader.assignment, folder, grader.assignment.attempts(student)).items():
         notes = {"fingerprint": fingerprint, "repairs": work.repairs, "doubts": work.doubts}
         notebooks[name] = NotebookNode(cells=work.notebook["cells"], metadata=from_dict({"phm": notes}))
     return notebooks
@@ -57,7 +58,7 @@ class RunSubmission(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         grader, student, name = _context(resources)
         template = grader.assignment.templates[name]
-        outcomes = grader.run(student, name, nb.cells)
+        outcomes = grader.run(grader.assignment.folder("submitted", student), name, nb.cells)
         for cell, outcome in zip(code_cells(nb.cells), outcomes, strict=True):
             outcome.outputs = plain_outputs(outcome.outputs)
             if outcome.stopped:
@@ -73,13 +74,12 @@ class RunSubmission(NbGraderPreprocessor):
 
 
 class SaveScores(NbGraderPreprocessor):
-    """Enters the scores in the gradebook."""
+    """Enters the scores in the gradebook, and records what the student's other attempts would have earned."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         grader, student, name = _context(resources)
         notes = nb.metadata.pop("phm")
         items = [Item(**item) for item in notes["items"]]
-        grader.save(
-            student, name, Record(notes.fingerprint, items, notes.repairs, list(dict.fromkeys(notes.doubts)))
-        )
+        doubts, others = list(dict.fromkeys(notes.doubts)), list(score_other_attempts(grader, student, name))
+        grader.save(student, name, Record(notes.fingerprint, items, notes.repairs, doubts, others))
         return nb, resources

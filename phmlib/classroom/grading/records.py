@@ -27,6 +27,15 @@ class Item:
 
 
 @dataclass
+class OtherAttempt:
+    """The automatic points that a folder in `attempts/` would earn, and its time in UTC, if it has one."""
+
+    folder: str
+    points: float
+    time: str
+
+
+@dataclass
 class Record:
     """The grading of one notebook of one student. `not_graded` gives the cause, if it could not be."""
 
@@ -34,6 +43,7 @@ class Record:
     items: list[Item] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    other_attempts: list[OtherAttempt] = field(default_factory=list)
     not_graded: str = ""
 
 
@@ -48,7 +58,9 @@ def read_record(assignment: Assignment, student: str, notebook: str) -> Record |
         stored = json.loads((records_folder(assignment, student) / f"{notebook}.json").read_bytes())
         if stored.pop("format") != _FORMAT:
             return None
-        return Record(**stored | {"items": [Item(**item) for item in stored["items"]]})
+        stored["items"] = [Item(**item) for item in stored["items"]]
+        stored["other_attempts"] = [OtherAttempt(**other) for other in stored["other_attempts"]]
+        return Record(**stored)
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
 

@@ -4,11 +4,13 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import parse_utc
 
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.grader import Grader
@@ -17,6 +19,8 @@ from phmlib.classroom.grading.submission import TIMESTAMP, handed_in_at
 from phmlib.classroom.lms.origins import Origin, read_origins
 from phmlib.classroom.notebooks import grade_id
 from phmlib.classroom.scoring import points_possible
+
+_NO_TIME = timedelta(0)
 
 
 @dataclass(frozen=True)
@@ -124,7 +128,7 @@ class _Ledger:
         return Mark(item, possible, points, by_hand, by_hand and flagged, [text for text in comments if text])
 
 
-def _doubts_about_time(assignment: Assignment, result: Result, others_are_timed: bool) -> Iterator[str]:
+def _doubts_about_time(assignment: Assignment, result: Result, most_are_timed: bool) -> Iterator[str]:
     folder = assignment.folder("submitted", result.student)
     if (folder / TIMESTAMP).exists():
         return
@@ -132,8 +136,38 @@ def _doubts_about_time(assignment: Assignment, result: Result, others_are_timed:
         yield f"their {TIMESTAMP} is not used until it is moved into their folder {assignment.name}"
     elif result.origin and result.origin.late:
         yield "the LMS marked it late but gave no time, so no penalty is applied here"
-    elif others_are_timed:
-        yield f"there is no {TIMESTAMP}, as others have, so it counts as on time"
+    elif most_are_timed:
+        yield f"there is no {TIMESTAMP}, as most have, so it counts as on time"
+
+
+@dataclass(frozen=True)
+class _Deadline:
+    """One student's due date, if there is one, and the course's rule for work that misses it."""
+
+    student: str
+    due: datetime | None
+    rule: Any
+
+    def seconds_late(self, time: datetime | None) -> float:
+        return max(0.0, (time - self.due).total_seconds()) if self.due and time else 0.0
+
+    def penalty(self, score: float, time: datetime | None) -> float:
+        late = self.seconds_late(time)
+        penalty = self.rule.late_submission_penalty(self.student, score, late) if late else 0
+        return max(0.0, min(penalty or 0.0, score))
+
+
+def _better_attempt(record: Record, time: datetime | None, deadline: _Deadline, shelf: str) -> Iterator[str]:
+    ours = sum(item.points or 0 for item in record.items)
+    ours -= deadline.penalty(ours, time)
+    scores = {
+        other.folder: other.points
+        - deadline.penalty(other.points, parse_utc(other.time) if other.time else None)
+        for other in record.other_attempts
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best and scores[best] > ours + 1e-9:
+        yield f"{shelf}/{best} would earn {scores[best]:g} automatic points, and this attempt earns {ours:g}"
 
 
 def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
@@ -148,7 +182,8 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
     }
     with assignment.course.gradebook() as gradebook:
         ledger = _Ledger(gradebook.db, assignment.name, student)
-        others_are_timed = any(due and time for _, due, _, time in ledger.entries.values())
+        timed = sum(bool(due and time) for _, due, _, time in ledger.entries.values())
+        most_are_timed = 2 * timed >= len(ledger.entries) > 0
         for who in assignment.students() if student is None else [student]:
             result, current = Result(who, origins.get(who)), grader.fingerprint(who)
             folder = assignment.folder("submitted", who)
@@ -169,16 +204,16 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
                         ledger.mark((who, name), item, possible[name][item.name]) for item in record.items
                     ]
                     entry, due, extension, time = ledger.entries[who, name]
-                    score, penalty = sum(mark.points or 0 for mark in marks), 0.0
-                    if due and time and time > (due := due + extension if extension else due):
-                        result.seconds_late = (time - due).total_seconds()
-                        penalty = penalties.plugin_inst.late_submission_penalty(
-                            who, score, result.seconds_late
-                        )
-                    result.marks[name], result.penalties[name] = marks, max(0.0, min(penalty or 0.0, score))
+                    extension = max(extension or _NO_TIME, _NO_TIME)  # the class's date may have overtaken it
+                    deadline = _Deadline(who, due and due + extension, penalties.plugin_inst)
+                    result.marks[name], result.seconds_late = marks, deadline.seconds_late(time)
+                    result.penalties[name] = deadline.penalty(sum(mark.points or 0 for mark in marks), time)
                     entry.late_submission_penalty = result.penalties[name] or None
                     result.repairs += record.repairs
                     result.doubts += record.doubts
-            result.doubts += _doubts_about_time(assignment, result, others_are_timed)
+                    result.doubts += _better_attempt(
+                        record, time, deadline, f"attempts/{who}/{assignment.name}"
+                    )
+            result.doubts += _doubts_about_time(assignment, result, most_are_timed)
             yield Result(who, result.origin, not_graded=result.not_graded) if result.not_graded else result
         gradebook.db.commit()

@@ -1,9 +1,10 @@
 """Finds the work in a student's folder, whatever the files are called."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from filecmp import cmp
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -50,6 +51,7 @@ class Work:
     repairs: list[str]
     doubts: list[str]
     is_blank: bool
+    answers: int = 0
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class _Copy:
     template: Template
     file: Path
     notebook: Notebook
+    arrival: int
 
     @cached_property
     def _own_cells(self) -> list[Cell]:
@@ -72,6 +75,10 @@ class _Copy:
         )
 
     @property
+    def answers(self) -> int:
+        return sum(map(is_answer, self._own_cells))
+
+    @property
     def is_the_worked_solution(self) -> bool:
         cells = (self.template.solved or self.template.released)["cells"]
         explanations = {cell["source"] for cell in cells if has_tag(cell, SOLUTION_ONLY)}
@@ -80,11 +87,26 @@ class _Copy:
         )
 
     def merit(self) -> tuple[object, ...]:
-        """Most answers first. Of equals, "name (2)" was downloaded after "name (1)", and that after "name"."""
+        """Most answers first, then the latest to arrive. Of equals, "name (2)" was saved after "name"."""
         name = self.file.name.casefold()
-        answers = sum(map(is_answer, self._own_cells))
         is_own_work = bool(self.typed) and not self.is_the_worked_solution
-        return is_own_work, answers, "final" in name, len(name), name
+        return is_own_work, self.answers, self.arrival, "final" in name, len(name), name
+
+
+def _arrival(folder: Path, file: Path, attempts: Sequence[Path]) -> int:
+    """The position of the first attempt that held this very file. One that none held comes after them all."""
+    held = (
+        (attempt / file).is_file() and cmp(attempt / file, folder / file, shallow=False)
+        for attempt in attempts
+    )
+    return [*held, True].index(True)
+
+
+def _why_chosen(best: _Copy, others: list[_Copy]) -> str:
+    runner_up = max(copy.merit() for copy in others)
+    if best.merit()[:2] > runner_up[:2]:
+        return "which has the most work"
+    return "which was added last" if best.merit()[:3] > runner_up[:3] else "chosen by its name alone"
 
 
 def _choose(name: str, template: Template, copies: list[_Copy], unreadable: list[str]) -> Work:
@@ -101,19 +123,20 @@ def _choose(name: str, template: Template, copies: list[_Copy], unreadable: list
         doubts.append(f"{best.file} holds text from the published solutions")
     if others := [copy for copy in copies if copy is not best]:
         rivals = any(copy.typed not in ((), best.typed) for copy in others)
-        choice = (
-            f"graded {best.file}, which has the most work, and not {', '.join(str(c.file) for c in others)}"
-        )
+        choice = f"graded {best.file}, {_why_chosen(best, others)}, and not {', '.join(str(c.file) for c in others)}"
         (doubts if rivals else repairs).append(choice)
     elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", str(best.file)):  # Canvas numbers each upload
         repairs.append(f"found under the name {best.file}")
     if not best.typed:
         doubts.append(f"{best.file} has no answers: was the wrong copy sent?")
-    return Work(best.notebook, best.file, repairs, doubts, not best.typed)
+    return Work(best.notebook, best.file, repairs, doubts, not best.typed, best.answers)
 
 
-def find_work(assignment: Assignment, folder: Path) -> dict[str, Work]:
-    """The work for each of the assignment's notebooks, or a CourseError with the reason it cannot be graded."""
+def find_work(assignment: Assignment, folder: Path, attempts: Sequence[Path] = ()) -> dict[str, Work]:
+    """The work for each of the assignment's notebooks, or a CourseError with the reason it cannot be graded.
+
+    The student's other `attempts` show which of two copies was added later.
+    """
     templates = assignment.templates
     copies: dict[str, list[_Copy]] = {name: [] for name in templates}
     unreadable = []
@@ -135,7 +158,7 @@ def find_work(assignment: Assignment, folder: Path) -> dict[str, Work]:
             (resemblance(each, notebook), name == file.stem, name) for name, each in templates.items()
         )
         if likeness >= SAME_ASSIGNMENT:
-            copies[name].append(_Copy(templates[name], file, notebook))
+            copies[name].append(_Copy(templates[name], file, notebook, _arrival(folder, file, attempts)))
     if not unreadable and not any(copies.values()):
         names = ", ".join(map(str, handed_files(folder)[:5])) or "nothing"
         raise CourseError(

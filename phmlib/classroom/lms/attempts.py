@@ -58,7 +58,7 @@ class Attempts:
         return not all(work.is_blank for work in usable_work(self.assignment, self._current))
 
     def _shelve(self, folder: Path) -> None:
-        shelf = self.assignment.course.root / "attempts" / self.student / self.assignment.name
+        shelf = self.assignment.shelf(self.student)
         shelf.mkdir(parents=True, exist_ok=True)
         shutil.move(folder, next(shelf / str(n) for n in count(1) if not (shelf / str(n)).exists()))
 
@@ -130,6 +130,19 @@ class Attempts:
         if notebooks and not by_email:
             self.origin = replace(self.origin, version=version, serial=sender.serial, late=sender.late)
         return self._adopt(attempt)
+
+    def _answers(self, folder: Path) -> int:
+        return sum(work.answers for work in usable_work(self.assignment, folder))
+
+    def take_after_email(self, files: Files, sender: Origin, emailer: Origin) -> None:
+        """Take in their first uploads. An email usually corrects one, so it stands unless it has fewer answers."""
+        with tempfile.TemporaryDirectory(dir=self.assignment.course.root, prefix=".") as staging:
+            email = shutil.copytree(self._current, Path(staging, "email"), symlinks=True)
+            self.take(files, sender)
+            is_displaced = self._version(email) != self._version(self._current)
+            if is_displaced and self._answers(email) >= self._answers(self._current):
+                self.problems = ["their emailed notebook counts, and their upload is kept in attempts/"]
+                self._weigh(email, emailer)
 
     def take(self, files: Files, sender: Origin) -> None:
         """Take in the uploads, oldest first. One that was collected before changes nothing."""

@@ -33,18 +33,23 @@ def _safe(name: str) -> str:
     return re.sub(r"[^\w.@-]+", "-", unicodedata.normalize("NFC", name)).strip(".-")[:60] or "student"
 
 
+def _alias(name: str) -> str:
+    """Before an id, the order of the letters is free: Canvas writes "Cy Dow" as dowcy."""
+    name = _safe(name).casefold()
+    with_id = re.fullmatch(r"(\D+)_(\d+)", name)
+    return f"{''.join(sorted(filter(str.isalpha, with_id[1])))}_{with_id[2]}" if with_id else name
+
+
 def _aliases(student: str, origin: Origin) -> set[str]:
     """What a notebook that came by email may be named after."""
     names = (student, origin.name, f"{origin.name}_{origin.key}", *origin.keys)
-    return {_safe(name).casefold() for name in names}
+    return set(map(_alias, names))
 
 
 def _same_people(found: list[Origin], known: dict[str, Origin]) -> dict[tuple[str, str], str]:
     """Work that came by email, before or after the download, joins the one student whom its name fits."""
     senders = {(origin.lms, origin.key): origin for origin in found}
-    emailed = {
-        _safe(origin.key).casefold(): student for student, origin in known.items() if origin.lms == "folder"
-    }
+    emailed = {_alias(origin.key): student for student, origin in known.items() if origin.lms == "folder"}
     uploaders, fits = defaultdict(list), defaultdict(list)
     for student, origin in known.items():
         for alias in _aliases(student, origin) if origin.lms != "folder" else ():
@@ -54,7 +59,7 @@ def _same_people(found: list[Origin], known: dict[str, Origin]) -> dict[tuple[st
         if origin.lms != "folder":
             for alias in _aliases(origin.name, origin) & emailed.keys():
                 fits[emailed[alias]].append(who)
-        elif len(same := uploaders[_safe(origin.name).casefold()]) == 1:
+        elif len(same := uploaders[_alias(origin.name)]) == 1:
             joined[who] = same[0]
         elif same:
             choices = " or ".join(_safe(f"{known[each].name}_{known[each].key}") for each in same)
@@ -123,7 +128,12 @@ def _take(
     past = before if before and existed else Origin(origin.lms, origin.key, origin.name)
     origin = replace(past, lms=origin.lms, key=origin.key, name=origin.name, folder=origin.folder)
     attempts = Attempts(assignment, student, origin)
-    attempts.take(files, sender)
+    if past.lms == "folder" != sender.lms and usable_work(
+        assignment, assignment.folder("submitted", student)
+    ):
+        attempts.take_after_email(files, sender, past)
+    else:
+        attempts.take(files, sender)
     done.problems += [f"{student}: {problem}" for problem in attempts.problems]
     (done.unchanged if not attempts.changed else done.updated if existed else done.new).append(student)
     return attempts.origin

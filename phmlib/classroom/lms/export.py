@@ -13,7 +13,7 @@ from phmlib.classroom import CourseError
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.pages import points
 from phmlib.classroom.grading.results import Result
-from phmlib.classroom.lms.origins import read_origins
+from phmlib.classroom.lms.origins import is_from_moodle
 from phmlib.classroom.lms.sheet import Row, Sheet, as_number, plain
 from phmlib.classroom.notebooks import write_whole
 from phmlib.classroom.stored import StoredTable
@@ -185,9 +185,7 @@ def fill_sheet(
 ) -> Exported:
     """Write a copy of the LMS's sheet with the grades in. A grade that came from elsewhere is left alone."""
     sheet, done = Sheet(source), Exported()
-    from_moodle = any(
-        origin.lms == "moodle" for origin in read_origins(assignment.course, assignment.name).values()
-    )
+    from_moodle = is_from_moodle(assignment.course, assignment.name)
     ids, grades = _id_column(sheet, id_column, from_moodle), _grade_column(sheet, column, assignment.name)
     if ids == grades:
         raise CourseError("The ids and the grades cannot share a column. Check --column and --id-column.")

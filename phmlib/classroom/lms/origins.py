@@ -47,5 +47,9 @@ def read_origins(course: Course, assignment: str) -> dict[str, Origin]:
     return _stored(course, assignment).read(lambda fields: Origin(**fields))
 
 
+def is_from_moodle(course: Course, assignment: str) -> bool:
+    return any(origin.lms == "moodle" for origin in read_origins(course, assignment).values())
+
+
 def write_origins(course: Course, assignment: str, origins: dict[str, Origin]) -> None:
     _stored(course, assignment).write({student: asdict(origin) for student, origin in origins.items()})

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 
 import psutil
 import pytest
@@ -13,7 +14,8 @@ from phmlib.classroom import CourseError
 from phmlib.classroom.course import Course
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.lateness import set_due_date
-from phmlib.classroom.notebooks import read_notebook
+from phmlib.classroom.lms.collect import collect
+from phmlib.classroom.notebooks import notebook_bytes, read_notebook
 from phmlib.classroom.running.job import Outcome
 from phmlib.classroom.scoring import points_earned
 from tests.grading_helpers import (
@@ -26,7 +28,7 @@ from tests.grading_helpers import (
     mark_by_hand,
     standing,
 )
-from tests.helpers import SCRIPTS, answering, cell_named, command, linux_only, new_cell, save
+from tests.helpers import SCRIPTS, answering, cell_named, command, linux_only, new_cell, save, zipped
 
 pytestmark = linux_only
 
@@ -116,10 +118,63 @@ def test_a_restored_gradebook_does_not_pass_off_old_scores(course, work):
     assert grade(course, PLAIN) == ["bo"] and totals(course)["bo"] == 3
 
 
-def test_new_work_that_scores_less_is_worth_a_look(course, work):
-    hand_in(course, "ada", answering(work, double="def double(x): return x"), PLAIN)
+def upload(course, files, day=1):
+    (path := course.root.parent / "download.zip").write_bytes(
+        zipped({name: notebook_bytes(notebook) for name, notebook in files.items()}, day)
+    )
+    collect(Assignment.load(course, PLAIN), path)
+
+
+def test_one_time_typed_in_casts_no_doubt_on_the_rest_of_the_class(course, work):
+    hand_in(course, "cy", work, PLAIN)
+    (course.submitted / "ada/plain/timestamp.txt").write_text("2027-02-02 13:00:00 UTC")
+    set_due_date(Assignment.load(course, PLAIN), "2027-02-01")
     grade(course, PLAIN)
-    assert "fell from 3 to 2" in standing(course, PLAIN)["ada"].doubts[0]
+    assert [result.doubts for result in standing(course, PLAIN).values()] == [[], [], []]
+
+
+def test_a_better_attempt_is_reported_even_if_it_was_never_graded(course):
+    right = add_plain_assignment(course)
+    worse = answering(right, double="def double(x): return x")
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write("c.LatePenalty.percent_per_day = 25\n")
+    course = Course.find(course.root)
+    set_due_date(Assignment.load(course, PLAIN), "2027-02-05 13:00")
+    sent = {"fell": (right, worse, 2), "rose": (worse, right, 2), "late": (worse, right, 7)}
+    name = "HW_{}_attempt_2027-02-0{}-12-00-00_a.ipynb".format
+    upload(
+        course,
+        {name(who, 1): first for who, (first, _, _) in sent.items()}
+        | {name(who, day): second for who, (_, second, day) in sent.items()},
+    )
+    grade(course, PLAIN)
+    assert {who: (result.total, result.doubts) for who, result in standing(course, PLAIN).items()} == {
+        "fell": (2, ["attempts/fell/plain/1 would earn 3 automatic points, and this attempt earns 2"]),
+        "late": (1.5, ["attempts/late/plain/1 would earn 2 automatic points, and this attempt earns 1.5"]),
+        "rose": (3, []),
+    }
+
+
+def test_a_corrected_copy_added_beside_the_old_one_is_graded(course):
+    right, files = add_plain_assignment(course), {}
+    added = {"plain_draft.ipynb": answering(right, double="def double(x): return x"), "hw.ipynb": right}
+    for day, (name, notebook) in enumerate(added.items(), start=1):
+        files[f"Cy_3_assignsubmission_file/{name}"] = notebook
+        upload(course, files, day)
+    upload(course, files | {"Cy_3_assignsubmission_file/data.bin": {"cells": []}}, day=3)
+    grade(course, PLAIN)
+    result = standing(course, PLAIN)["Cy"]
+    assert result.total == 3 and "graded hw.ipynb, which was added last" in result.doubts[0]
+
+
+def test_moodle_can_return_the_feedback_of_someone_who_only_emailed(course):
+    right = add_plain_assignment(course)
+    upload(course, {"New Guy_120.ipynb": right})
+    upload(course, {"Cy_3_assignsubmission_file/a.ipynb": right})
+    grade(course, PLAIN)
+    with zipfile.ZipFile(course.root / "reports/plain-feedback.zip") as archive:
+        folders = {name.partition("/")[0] for name in archive.namelist()}
+    assert folders == {"Cy_3_assignsubmission_file", "New Guy_120_assignsubmission_file"}
 
 
 def test_a_corrected_ordinary_cell_reaches_those_who_left_it_alone(course, work):
@@ -182,8 +237,11 @@ def test_the_late_penalty_applies_to_the_total_and_an_extension_lifts_it(course,
     with course.gradebook() as gradebook:
         assert gradebook.find_submission(PLAIN, "ada").late_submission_penalty == 3.5
     set_due_date(Assignment.load(course, PLAIN), "2027-02-02 13:00Z", "ada")
-    set_due_date(Assignment.load(course, PLAIN), "2027-01-15")
-    assert totals(course)["ada"] == 7
+    for for_class in ("2028-01-15", "2027-02-02 13:00Z", "2027-01-15"):  # past her date, and back
+        set_due_date(Assignment.load(course, PLAIN), for_class)
+        assert totals(course)["ada"] == 7
+    with pytest.raises(CourseError, match="cannot end before"):
+        set_due_date(Assignment.load(course, PLAIN), "2027-01-10", "ada")
     with pytest.raises(CourseError, match="year first"):
         set_due_date(Assignment.load(course, PLAIN), "01/02/2027")
 

@@ -214,6 +214,26 @@ def test_an_email_is_not_given_to_either_of_two_namesakes(assignment):
 def test_an_upload_joins_work_that_was_emailed_under_its_id(assignment):
     take(assignment, {"ana_1.ipynb": DRAFT})
     assert take(assignment, {"ana_1_10_a.ipynb": WORK}).updated == ["ana_1"]
+    assert work_of(assignment, "ana_1") == WORK
+
+
+@pytest.mark.parametrize(
+    ("upload", "email"),
+    [
+        (MOODLE, "Ana.ipynb"),
+        ("dowcy_15_10_a.ipynb", "Cy Dow_15.ipynb"),
+        ("HW_gus_attempt_2027-02-01-10-00-00_a.ipynb", "gus.ipynb"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_emailed_correction_counts_whichever_is_collected_first(assignment, upload, email, order):
+    wrong = notebook_bytes(answering(solved(), bar_height="bar_height = 1"))
+    for files in [*[{upload: wrong}, {email: WORK}][::order], {upload: wrong}]:
+        take(assignment, files)
+    (student,) = assignment.students()
+    assert work_of(assignment, student) == WORK
+    assert bool(handed_in_at(assignment.folder("submitted", student))) == ("attempt" in upload)
+    assert wrong in {path.read_bytes() for path in assignment.shelf(student).glob("*/*.ipynb")}
 
 
 def test_blackboards_latest_attempt_counts_and_its_time_is_read(assignment):
