@@ -149,7 +149,9 @@ def handout(assignments: tuple[str, ...]) -> None:
     if made.extras:
         say(f"  Students also get: {', '.join(made.extras)}.", "yellow")
     if made.left_out:
-        say(f"  Left out, as no lesson in it mentions them: {', '.join(made.left_out)}.")
+        say(
+            f"  Left out, as no lesson here uses them or they seem to hold answers: {', '.join(made.left_out)}."
+        )
 
 
 @main.command()

@@ -28,8 +28,16 @@ _FOR_MARKERS = re.compile(
     r"( for .*| to .*)? *([:.(*_]|$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_EXPORTS = (".pdf", ".html", ".tex", ".md", ".docx", ".txt")
-_ANSWERS = re.compile(r"solution|answer|marking", re.IGNORECASE)
+_EXPORTS = (".pdf", ".html", ".tex", ".md", ".docx")
+
+
+def is_named_for_answers(name: str) -> bool:
+    """Whether a path has one of these words, and not merely its letters, as "resolution" has."""
+    return bool(re.search(r"(?<![a-z])(solution|answer|marking)|Solution|Answer|SOLUTION|ANSWER", name))
+
+
+def holds_answers(content: bytes) -> bool:
+    return b"Marking guide" in content or any(f"BEGIN {part}".encode() in content for part in _PARTS)
 
 
 def _marked_cells(path: Path) -> set[tuple[str, str]]:
@@ -40,13 +48,13 @@ def require_no_stray_copy(course: Course, assignment: str) -> None:
     """A backup would go out to students with its answers, and a second notebook would claim their work."""
     folder = course.source / assignment
     for name, content in course.companion_files(assignment).items():
-        is_named_for_answers = (folder / f"{name.stem}.ipynb").exists() or _ANSWERS.search(str(name))
-        if name.suffix.lower() in _EXPORTS and is_named_for_answers:
+        is_export = name.suffix.lower() in _EXPORTS and (folder / f"{name.stem}.ipynb").exists()
+        if is_export or is_named_for_answers(name.as_posix()):
             raise CourseError(
                 f"{folder / name} looks like an export of the source or its answers, and would go to students. "
                 "Move it out of source/, or rename it if it is meant for them."
             )
-        if b"Marking guide" in content or any(f"BEGIN {part}".encode() in content for part in _PARTS):
+        if holds_answers(content):
             raise CourseError(
                 f"{folder / name} holds solutions or hidden tests, and every file in that folder goes to "
                 "students. Move it out of source/."

@@ -1,5 +1,6 @@
 """An author's slips are refused before they can leak an answer or cost a point."""
 
+import posixpath
 import zipfile
 
 import pytest
@@ -127,11 +128,15 @@ def test_a_chapters_other_files_go_out_only_if_a_lesson_mentions_them(course):
         v4.new_code_cell("import tools\nglob('runs/*')"),
     ]
     save(v4.new_notebook(cells=cells), chapter / "15-own.ipynb")
-    used, private = ["our pump.png", "runs/1.csv", "tools.py"], "midterm.md"
-    for name in (*used, private):
-        write_whole(chapter / name, b"")
+    used = ["our pump.png", "resolution.csv", "runs/1.csv", "tools.py"]
+    private = ["../1-uncertainty/runs/exam.csv", "midterm.md", "runs/old.ipynb", "solutions/exam.pdf"]
+    contents = {"tools.py": b"open('resolution.csv')", "runs/old.ipynb": b"### BEGIN SOLUTION"}
+    for name in (*used, *private):
+        write_whole((chapter / name).resolve(), contents.get(name, b""))
     made = handout(course, ("15-own",))
-    assert made.extras == [f"course/9-own/{name}" for name in used]
-    assert made.left_out == [f"course/9-own/{private}"]
+    assert made.extras == [f"course/9-own/{name}" for name in ("15-own.ipynb", *used)]
+    assert made.left_out == [posixpath.normpath(f"course/9-own/{name}") for name in private]
     with zipfile.ZipFile(made.path) as archive:
         assert set(made.extras) == set(archive.namelist()) & {*made.extras, *made.left_out}
+    save(v4.new_notebook(), chapter / "15-solutions.ipynb")
+    assert set(handout(course).left_out) == {*made.left_out, "course/9-own/15-solutions.ipynb"}

@@ -18,6 +18,7 @@ from phmlib.classroom.course import Course
 from phmlib.classroom.grading.assignment import Assignment
 from phmlib.classroom.grading.feedback import feedback_page
 from phmlib.classroom.grading.grader import Grader
+from phmlib.classroom.grading.marking import marks_in_doubt, put_in_doubt
 from phmlib.classroom.grading.preprocessors import to_grade
 from phmlib.classroom.grading.results import results
 from phmlib.classroom.lms.export import COLUMNS, grade_row
@@ -56,6 +57,8 @@ class SubmissionExporter(_CourseExporter):
     def prepare(self, grader: Grader) -> None:
         grader.require_confinement()
         grader.require_sound_tests()
+        with grader.assignment.course.gradebook() as gradebook:
+            self._in_doubt = marks_in_doubt(gradebook.db)
         wanted = self.converter.coursedir.notebook_id
         names = [name for name in grader.assignment.templates if wanted in ("*", name)]
         for folder in self.converter.assignments:
@@ -66,6 +69,11 @@ class SubmissionExporter(_CourseExporter):
         names = resources["nbgrader"]
         grader, student, path = self.graders[names["assignment"]], names["student"], Path(filename)
         resources = {**resources, "phm": grader, "output_extension": ".ipynb"}
+        # nbgrader has just cleared these flags, if it did not find the notebook under its own name.
+        if flagged := self._in_doubt.pop((grader.assignment.name, student), None):
+            with grader.assignment.course.gradebook() as gradebook:
+                put_in_doubt(gradebook.db, flagged)
+                gradebook.db.commit()
         try:
             # nbgrader makes two passes: from submitted/ to autograded/, and then within autograded/.
             if path.parent == grader.assignment.folder("submitted", student):

@@ -1,6 +1,7 @@
 """Reads the outcomes of a run as marks, and enters them in nbgrader's gradebook."""
 
 import builtins
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -97,6 +98,20 @@ def submission_of(database: Any, assignment_name: str, student: str) -> Any:
         )
     database.flush()
     return submission
+
+
+def marks_in_doubt(database: Any) -> dict[tuple[str, str], list[str]]:
+    """The ids of the manual marks that wait for another look, by assignment and student."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for grade in database.query(api.Grade).filter(
+        api.Grade.needs_manual_grade, api.Grade.manual_score.isnot(None)
+    ):
+        found[grade.assignment.name, grade.student.id].append(grade.id)
+    return found
+
+
+def put_in_doubt(database: Any, ids: Sequence[str]) -> None:
+    database.query(api.Grade).filter(api.Grade.id.in_(ids)).update({"needs_manual_grade": True})
 
 
 def enter_marks(

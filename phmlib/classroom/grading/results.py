@@ -211,9 +211,9 @@ def results(grader: Grader, student: str | None = None) -> Iterator[Result]:
                     entry.late_submission_penalty = result.penalties[name] or None
                     result.repairs += record.repairs
                     result.doubts += record.doubts
-                    result.doubts += _better_attempt(
-                        record, time, deadline, f"attempts/{who}/{assignment.name}"
-                    )
+                    part = f"for {name}, " * (len(assignment.templates) > 1)
+                    shelf = f"{part}attempts/{who}/{assignment.name}"
+                    result.doubts += _better_attempt(record, time, deadline, shelf)
             result.doubts += _doubts_about_time(assignment, result, most_are_timed)
             yield Result(who, result.origin, not_graded=result.not_graded) if result.not_graded else result
         gradebook.db.commit()

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
@@ -77,14 +78,36 @@ class Attempts:
         shutil.move(attempt, self._current)
         self.changed = True
 
+    def _carry_over(self, attempt: Path, files: Iterable[Path]) -> None:
+        for file in files:
+            if not (attempt / file).exists():
+                write_whole(attempt / file, (self._current / file).read_bytes())
+
     def _add_other_files(self, attempt: Path, notebooks: set[Path]) -> None:
         """The current notebooks and their time stay, and a forgotten file joins them."""
         for file in (*notebooks, Path(TIMESTAMP)):
             (attempt / file).unlink(missing_ok=True)
-        for file in files_in(self._current):
-            if not (attempt / file).exists():
-                write_whole(attempt / file, (self._current / file).read_bytes())
+        self._carry_over(attempt, files_in(self._current))
         self._adopt(attempt)
+
+    def _parts(self, attempt: Path) -> list[tuple[Work, Work]]:
+        """Its work and the current work on each of the assignment's notebooks, if both can be graded."""
+        sent, current = (usable_work(self.assignment, folder) for folder in (attempt, self._current))
+        return list(zip(sent, current, strict=False))
+
+    def _complete(self, attempt: Path, by_email: bool) -> None:
+        """One part of an assignment, or an emailed notebook, does not take back what else was handed in."""
+        if not self._current.is_dir():
+            return
+        kept = [
+            ours.file for sent, ours in self._parts(attempt) if ours.file and sent.is_blank > ours.is_blank
+        ]
+        for file in kept:
+            free = file.with_stem(f"{file.stem} (kept)") if (attempt / file).exists() else file
+            write_whole(attempt / free, (self._current / file).read_bytes())
+            self.problems.append(f"their earlier {file} still counts, as nothing new replaces it")
+        if kept or by_email:
+            self._carry_over(attempt, set(handed_files(self._current)) - self._notebook_files(self._current))
 
     def _is_older(self, attempt: Path, sender: Origin) -> bool:
         theirs, ours = handed_in_at(attempt), handed_in_at(self._current)
@@ -129,18 +152,25 @@ class Attempts:
             )
         if notebooks and not by_email:
             self.origin = replace(self.origin, version=version, serial=sender.serial, late=sender.late)
+        self._complete(attempt, by_email)
         return self._adopt(attempt)
 
-    def _answers(self, folder: Path) -> int:
-        return sum(work.answers for work in usable_work(self.assignment, folder))
+    def _corrects_current(self, email: Path) -> bool:
+        """An email usually corrects an upload, unless it has fewer answers or was in hand before that was made."""
+        uploaded, in_hand = handed_in_at(self._current), email.stat().st_mtime
+        if uploaded and uploaded.replace(tzinfo=UTC).timestamp() > in_hand:
+            return False
+        is_displaced = self._version(email) != self._version(self._current)
+        return is_displaced and all(
+            sent.answers >= ours.answers for sent, ours in self._parts(email) if sent.file
+        )
 
     def take_after_email(self, files: Files, sender: Origin, emailer: Origin) -> None:
-        """Take in their first uploads. An email usually corrects one, so it stands unless it has fewer answers."""
+        """Take in the first uploads of a student whose work so far came by email."""
         with tempfile.TemporaryDirectory(dir=self.assignment.course.root, prefix=".") as staging:
             email = shutil.copytree(self._current, Path(staging, "email"), symlinks=True)
             self.take(files, sender)
-            is_displaced = self._version(email) != self._version(self._current)
-            if is_displaced and self._answers(email) >= self._answers(self._current):
+            if self._corrects_current(email):
                 self.problems = ["their emailed notebook counts, and their upload is kept in attempts/"]
                 self._weigh(email, emailer)
 

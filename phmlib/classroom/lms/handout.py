@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path, PurePosixPath
-from urllib.parse import quote
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from phmlib.classroom.build import require_working
-from phmlib.classroom.bundle import ASSIGNMENTS, WELCOME, for_students, student_docs, student_files
+from phmlib.classroom.bundle import ASSIGNMENTS, BUNDLE, for_students, student_docs
 from phmlib.classroom.course import Course
-from phmlib.classroom.notebooks import notebook_bytes, read_notebook, write_whole
+from phmlib.classroom.lms.lesson_files import lesson_files
+from phmlib.classroom.notebooks import notebook_bytes, write_whole
 from phmlib.classroom.releasing import make_versions, register_assignments
 from phmlib.classroom.workspace import HANDOUT_MARK
 
@@ -23,29 +23,6 @@ def _title(names: list[str], lessons: list[str]) -> str:
     if any(lessons[start : start + len(names)] == names for start in range(len(lessons))):
         return f"{names[0]}-to-{names[-1]}"
     return f"{names[0]}-and-{names[1]}" if len(names) == 2 else f"{names[0]}-and-{len(names) - 1}-more"
-
-
-def _is_mentioned(name: str, text: str) -> bool:
-    """Whether `text` names this file of a chapter, its subfolder or, for a module, its import."""
-    path = PurePosixPath(name)
-    mentions = [path.name, quote(path.name), *(f"{folder}/" for folder in path.parts[2:-1])]
-    mentions += [f"{word} {path.stem}" for word in ("import", "from") if path.suffix == ".py"]
-    return any(mention in text for mention in mentions)
-
-
-def _lesson_files(course: Course, names: list[str]) -> tuple[dict[str, bytes], list[str]]:
-    """The lessons with the files that they mention, and the names of other files, which may be private notes."""
-    found = dict(student_files(course.root / "course", "course"))
-    lessons = {path.relative_to(course.root).as_posix(): name for name, path in course.lessons().items()}
-    chosen = [
-        file
-        for file in found
-        if file == WELCOME or (file in lessons and lessons[file] in (names or lessons.values()))
-    ]
-    text = "\n".join(cell["source"] for file in chosen for cell in read_notebook(course.root / file)["cells"])
-    others = [file for file in found if file not in lessons and file != WELCOME]
-    chosen += [file for file in others if _is_mentioned(file, text)]
-    return {file: found[file] for file in chosen}, [file for file in others if file not in chosen]
 
 
 @dataclass(frozen=True)
@@ -69,13 +46,15 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Handout:
     made = make_versions(course, assigned) if assigned or not names else {}
     require_working(course, made)
     register_assignments(course, made)
-    files, left_out = _lesson_files(course, names)
+    files, left_out = lesson_files(course, names)
+    extras = {name for name in files if not (BUNDLE / name).exists()}
     for path, version in made.items():
         folder = f"{ASSIGNMENTS}/{path.parent.name}"
         files[f"{folder}/{path.name}"] = for_students(notebook_bytes(version.released))
         for file, content in course.companion_files(path.parent.name).items():
             files[f"{folder}/{file.as_posix()}"] = content
-    extras = sorted(name for name in files if not name.endswith((".ipynb", "/checks.py")))
+            if file != Path("checks.py"):
+                extras.add(f"{folder}/{file.as_posix()}")
     files |= dict(student_docs(course.root))
     files[HANDOUT_MARK] = b"This folder came from an instructor, so `phm start` adds nothing to it.\n"
 
@@ -89,4 +68,4 @@ def handout(course: Course, wanted: tuple[str, ...] = ()) -> Handout:
             archive.writestr(entry, content, ZIP_DEFLATED)
     path = course.root / "handouts" / f"{_title(names, list(lessons))}.zip"
     write_whole(path, packed.getvalue())
-    return Handout(path, extras, left_out)
+    return Handout(path, sorted(extras), left_out)

@@ -9,6 +9,7 @@ import zipfile
 
 import psutil
 import pytest
+from nbformat import v4
 
 from phmlib.classroom import CourseError
 from phmlib.classroom.course import Course
@@ -131,6 +132,34 @@ def test_one_time_typed_in_casts_no_doubt_on_the_rest_of_the_class(course, work)
     set_due_date(Assignment.load(course, PLAIN), "2027-02-01")
     grade(course, PLAIN)
     assert [result.doubts for result in standing(course, PLAIN).values()] == [[], [], []]
+
+
+def test_nbgrader_autograde_keeps_a_mark_in_doubt_on_a_renamed_notebook(course, work):
+    (course.submitted / "ada/plain/plain.ipynb").unlink()
+    hand_in(course, "ada", answering(work, why="Another reason."), PLAIN, "final.ipynb")
+    grade(course, PLAIN)
+    for waiting in (1, 0):
+        command(course.root, "nbgrader", "autograde", PLAIN, "--student=ada")
+        assert standing(course, PLAIN)["ada"].to_mark == waiting
+        mark_by_hand(course, "ada", "why", 4, assignment=PLAIN)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_parts_of_an_assignment_can_arrive_one_at_a_time(course, order):
+    first = add_plain_assignment(course)
+    solution = "### BEGIN SOLUTION\nthree = 3\n### END SOLUTION"
+    cells = [
+        graded_cell("three", solution, solution=True),
+        graded_cell("test-three", "assert three == 3", grade=True, points=5),
+    ]
+    second = save(
+        v4.new_notebook(cells=cells, metadata=first["metadata"]), course.source / PLAIN / "more.ipynb"
+    )
+    for files in [{"cy_3_10_cy_3.ipynb": first}, {"cy_3.ipynb": read_notebook(second)}][::order]:
+        upload(course, files)
+    grade(course, PLAIN)
+    result = standing(course, PLAIN)["cy_3"]
+    assert (result.total, result.doubts) == (3 + 5, [])
 
 
 def test_a_better_attempt_is_reported_even_if_it_was_never_graded(course):

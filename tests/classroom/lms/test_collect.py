@@ -1,4 +1,5 @@
 import itertools
+import random
 from datetime import UTC
 
 import pytest
@@ -222,7 +223,7 @@ def test_an_upload_joins_work_that_was_emailed_under_its_id(assignment):
     [
         (MOODLE, "Ana.ipynb"),
         ("dowcy_15_10_a.ipynb", "Cy Dow_15.ipynb"),
-        ("HW_gus_attempt_2027-02-01-10-00-00_a.ipynb", "gus.ipynb"),
+        ("HW_gus_attempt_2020-02-01-10-00-00_a.ipynb", "gus.ipynb"),
     ],
 )
 @pytest.mark.parametrize("order", [1, -1])
@@ -234,6 +235,41 @@ def test_an_emailed_correction_counts_whichever_is_collected_first(assignment, u
     assert work_of(assignment, student) == WORK
     assert bool(handed_in_at(assignment.folder("submitted", student))) == ("attempt" in upload)
     assert wrong in {path.read_bytes() for path in assignment.shelf(student).glob("*/*.ipynb")}
+
+
+def test_an_upload_made_after_an_email_was_collected_replaces_it(assignment):
+    take(assignment, {"gus.ipynb": WORK})
+    take(assignment, {"HW_gus_attempt_2099-02-01-10-00-00_a.ipynb": DRAFT})
+    assert work_of(assignment, "gus") == DRAFT
+
+
+def test_an_emailed_notebook_keeps_the_module_that_was_uploaded(assignment):
+    take(assignment, {"ana_1_10_a.ipynb": DRAFT, "ana_1_11_tools.py": b"pass"})
+    take(assignment, {"ana_1.ipynb": WORK})
+    assert set(map(str, files_in(assignment.folder("submitted", "ana_1")))) == {"ana_1.ipynb", "tools.py"}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_mixture_of_uploads_and_emails_loses_a_notebook(assignment, seed):
+    rng, sent = random.Random(seed), set()
+    upload = [
+        "Ana_11_assignsubmission_file/{file}",
+        "ana_1_1{day}_{file}",
+        "HW_ana_attempt_2020-02-0{day}-10-00-00_{file}",
+    ]
+    for _ in range(10):
+        day, content = (
+            rng.randint(1, 9),
+            rng.choice([WORK, WORK + b" ", DRAFT, DRAFT + b" ", BLANK, WORK[:99]]),
+        )
+        name = rng.choice([upload[seed % 3], upload[seed % 3], "ana.ipynb"])
+        files = {name.format(day=day, file=rng.choice(["a.ipynb", "b.ipynb"])): content}
+        take(assignment, files, day=day)
+        sent.add(content)
+        assert take(assignment, files, day=day).updated == []
+    (student,) = assignment.students()
+    folders = [assignment.folder("submitted", student), *assignment.attempts(student)]
+    assert {path.read_bytes() for folder in folders for path in folder.glob("*.ipynb")} == sent
 
 
 def test_blackboards_latest_attempt_counts_and_its_time_is_read(assignment):
