@@ -22,6 +22,7 @@ from phmlib.classroom.scoring import exercise_name
 
 _PARTS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 _MARKERS = [f"{end} {part}" for part in _PARTS for end in ("BEGIN", "END")]
+_OPENS_AS_GUIDE = re.compile(r"\W*(?P<title>marking guide)", re.IGNORECASE)
 # A title, and not the start of a sentence such as "Model answers follow next week".
 _FOR_MARKERS = re.compile(
     r"^[ #*_>]*(?P<title>mark(ing)? (guide|scheme)|(model|sample|reference) (answer|solution)|answer key)"
@@ -100,7 +101,7 @@ def slips(source: Notebook, released: Notebook) -> Iterator[str]:
         for tag in cell["metadata"].get("tags", ()):
             if get_close_matches(tag.lower(), [SOLUTION_ONLY], cutoff=0.75):
                 yield f"the cell {cell_label(cell)} has the tag {tag!r}, which should be {SOLUTION_ONLY!r}"
-        if title := _FOR_MARKERS.search(cell["source"]):
+        if title := _OPENS_AS_GUIDE.match(cell["source"]) or _FOR_MARKERS.search(cell["source"]):
             yield (
                 f"the cell {cell_label(cell)} would show students its {title['title'].strip()!r}. Move that to a cell "
                 f"with the tag {SOLUTION_ONLY!r}, or give it another title"

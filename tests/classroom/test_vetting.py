@@ -56,6 +56,8 @@ def test_a_slip_in_a_cell_is_named(plain, cell, old, new, cause):
         ("Because", ["solution_only"]),
         ("Because", ["solution"]),
         ("**Marking guide**", []),
+        ("Marking guide - 3 points", []),
+        ("<!-- Marking guide: one point for the reason -->", []),
         ("Why?\n\n**Model answer:** Because.", []),
         ("## Answer key for part 2\nBecause.", []),
     ],
