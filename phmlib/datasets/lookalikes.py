@@ -4,7 +4,7 @@ import math
 import re
 
 from phmlib.datasets.errors import ReadError
-from phmlib.datasets.numerals import Cell, Column, is_number, quoted, value_of
+from phmlib.datasets.numerals import Cell, Column, quoted, value_of
 from phmlib.datasets.status import words
 
 AGES_FROM_DATES = (
@@ -60,8 +60,10 @@ def require_no_dates(heading: str, column: Column) -> None:
 
 def require_one_unit(headings: dict[int, str], columns: dict[int, Column]) -> None:
     for at, heading in headings.items():
-        values = set(map(words, set(columns[at].values()))) - {""}
-        if values <= _UNITS.keys() and len(units := sorted({_UNITS[value] for value in values})) > 1:
+        cells = set(columns[at].values())
+        if not all(value in _UNITS for value in map(words, cells) if value):
+            continue
+        if len(units := sorted({_UNITS[value] for value in map(words, cells) if value})) > 1:
             raise ReadError(
                 f"{quoted(heading)} mixes {' and '.join(units)}. Convert the ages to one unit, and correct or "
                 "remove that column."
@@ -78,7 +80,7 @@ def require_no_tallies(headings: dict[int, str], columns: dict[int, Column]) -> 
         return
     for line in columns[failures]:
         pair = columns[failures][line], columns[survivors][line]
-        if sum(value_of(cell, ".") or 0 for cell in pair if is_number(cell)) > 1:
+        if sum(value_of(cell, ".") or 0 for cell in pair) > 1:
             raise ReadError(
                 f"{quoted(headings[failures])} and {quoted(headings[survivors])} seem to count units, as on line "
                 f'{line}. Give the failures and the survivors at each age a row each, with a "Status" column that '

@@ -36,12 +36,12 @@ class _CourseExporter(NotebookExporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
         self.converter = options["parent"]
-        course = Course(self.converter.config, self.converter.coursedir)
+        self.course = Course(self.converter.config, self.converter.coursedir)
         self.graders: dict[str, Grader] = {}
         weakref.finalize(self, _close, self.graders)
         try:
             for name in {Path(folder).name for folder in self.converter.assignments}:
-                self.graders[name] = Grader(Assignment.load(course, name))
+                self.graders[name] = Grader(Assignment.load(self.course, name))
                 self.prepare(self.graders[name])
         except CourseError as error:
             self.converter.log.error("%s", error)
@@ -54,11 +54,14 @@ class _CourseExporter(NotebookExporter):
 class SubmissionExporter(_CourseExporter):
     """For `autograde`: finds each notebook by its content, and gives the preprocessors their grader."""
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        with self.course.gradebook() as gradebook:
+            self._in_doubt = marks_in_doubt(gradebook.db)
+
     def prepare(self, grader: Grader) -> None:
         grader.require_confinement()
         grader.require_sound_tests()
-        with grader.assignment.course.gradebook() as gradebook:
-            self._in_doubt = marks_in_doubt(gradebook.db)
         wanted = self.converter.coursedir.notebook_id
         names = [name for name in grader.assignment.templates if wanted in ("*", name)]
         for folder in self.converter.assignments:
@@ -71,7 +74,7 @@ class SubmissionExporter(_CourseExporter):
         resources = {**resources, "phm": grader, "output_extension": ".ipynb"}
         # nbgrader has just cleared these flags, if it did not find the notebook under its own name.
         if flagged := self._in_doubt.pop((grader.assignment.name, student), None):
-            with grader.assignment.course.gradebook() as gradebook:
+            with self.course.gradebook() as gradebook:
                 put_in_doubt(gradebook.db, flagged)
                 gradebook.db.commit()
         try:

@@ -52,12 +52,6 @@ class Attempts:
         named = {file for file in handed_files(folder) if ".ipynb" in file.name.lower()}
         return named or {work.file for work in usable_work(self.assignment, folder) if work.file}
 
-    def _is_blank_over_work(self, attempt: Path) -> bool:
-        sent = usable_work(self.assignment, attempt)
-        if not sent or not all(work.is_blank for work in sent):
-            return False
-        return not all(work.is_blank for work in usable_work(self.assignment, self._current))
-
     def _shelve(self, folder: Path) -> None:
         shelf = self.assignment.shelf(self.student)
         shelf.mkdir(parents=True, exist_ok=True)
@@ -92,21 +86,18 @@ class Attempts:
 
     def _parts(self, attempt: Path) -> list[tuple[Work, Work]]:
         """Its work and the current work on each of the assignment's notebooks, if both can be graded."""
+        if not self._current.is_dir():
+            return []
         sent, current = (usable_work(self.assignment, folder) for folder in (attempt, self._current))
         return list(zip(sent, current, strict=False))
 
-    def _complete(self, attempt: Path, by_email: bool) -> None:
+    def _complete(self, attempt: Path, kept: list[Path], by_email: bool) -> None:
         """One part of an assignment, or an emailed notebook, does not take back what else was handed in."""
-        if not self._current.is_dir():
-            return
-        kept = [
-            ours.file for sent, ours in self._parts(attempt) if ours.file and sent.is_blank > ours.is_blank
-        ]
         for file in kept:
             free = file.with_stem(f"{file.stem} (kept)") if (attempt / file).exists() else file
             write_whole(attempt / free, (self._current / file).read_bytes())
             self.problems.append(f"their earlier {file} still counts, as nothing new replaces it")
-        if kept or by_email:
+        if kept or (by_email and self._current.is_dir()):
             self._carry_over(attempt, set(handed_files(self._current)) - self._notebook_files(self._current))
 
     def _is_older(self, attempt: Path, sender: Origin) -> bool:
@@ -142,9 +133,11 @@ class Attempts:
                     "a later upload has no new notebook; their earlier one and its time stand"
                 )
                 return self._add_other_files(attempt, notebooks)
-            if self._is_blank_over_work(attempt):
-                self.problems.append("handed in a notebook with no answers; their earlier work stands")
-                return self._shelve(attempt)
+        parts = self._parts(attempt)
+        kept = [ours.file for sent, ours in parts if sent.is_blank and ours.file and not ours.is_blank]
+        if kept and all(sent.is_blank for sent, _ in parts):
+            self.problems.append("handed in a notebook with no answers; their earlier work stands")
+            return self._shelve(attempt)
         if not handed_in_at(attempt) and (time := handed_in_at(self._current)):
             shutil.copyfile(self._current / TIMESTAMP, attempt / TIMESTAMP)
             self.problems.append(
@@ -152,7 +145,7 @@ class Attempts:
             )
         if notebooks and not by_email:
             self.origin = replace(self.origin, version=version, serial=sender.serial, late=sender.late)
-        self._complete(attempt, by_email)
+        self._complete(attempt, kept, by_email)
         return self._adopt(attempt)
 
     def _corrects_current(self, email: Path) -> bool:

@@ -119,7 +119,8 @@ def _take(
     assignment: Assignment, student: str, files: Files, before: Origin | None, done: Collected
 ) -> Origin:
     """Take in one student's uploads, and return their origin as it now stands."""
-    existed = assignment.folder("submitted", student).is_dir()
+    current = assignment.folder("submitted", student)
+    existed = current.is_dir()
     sender = max((placed.origin for placed, _ in files), key=lambda origin: origin.serial)
     if sender.lms == "moodle":  # it names no time or number, but dates a zip's files as it makes the zip
         sender = replace(sender, downloaded=max(entry.dated for _, entry in files))
@@ -128,9 +129,7 @@ def _take(
     past = before if before and existed else Origin(origin.lms, origin.key, origin.name)
     origin = replace(past, lms=origin.lms, key=origin.key, name=origin.name, folder=origin.folder)
     attempts = Attempts(assignment, student, origin)
-    if past.lms == "folder" != sender.lms and usable_work(
-        assignment, assignment.folder("submitted", student)
-    ):
+    if past.lms == "folder" and sender.lms != "folder" and usable_work(assignment, current):
         attempts.take_after_email(files, sender, past)
     else:
         attempts.take(files, sender)
